@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { avrInstruction, CPU } from 'avr8js';
 import type { ChipConfig, MemoryConfig } from '../../src/mcu/chip.ts';
 import { DATA, SPL } from '../../src/mcu/machine/layout.ts';
-import { Machine } from '../../src/mcu/machine/machine.ts';
+import { AvrMachine } from '../../src/mcu/machine/machine.ts';
 import { Runner, type RunnerOptions } from '../../src/mcu/machine/runner.ts';
-import { Program } from '../../src/mcu/program/program.ts';
+import { FlashProgram } from '../../src/mcu/program/program.ts';
 
 export interface State {
   readonly cycle: number;
@@ -30,8 +30,8 @@ function stateOf(chip: ChipConfig, data: Uint8Array, cycle: number, pc: number, 
 export const pinbench =
   (options: RunnerOptions = {}): Core =>
   (flash, chip, cycles) => {
-    const machine = new Machine(
-      new Program('a stream', { segments: [{ address: 0, bytes: flash }], symbols: [] }, chip),
+    const machine = new AvrMachine(
+      new FlashProgram('a stream', { segments: [{ address: 0, bytes: flash }], symbols: [] }, chip),
     );
     const runner = new Runner(machine, options);
     return cycles.map((cycle) => {

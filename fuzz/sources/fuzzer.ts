@@ -4,7 +4,7 @@ import { lower } from '../../src/compiler/lower/lower.ts';
 import { SourceFile } from '../../src/compiler/sources/source-file.ts';
 import type { SourceSet } from '../../src/compiler/sources/source-set.ts';
 import { PinbenchError } from '../../src/diagnostics/diagnostic.ts';
-import { Program } from '../../src/engines/processes/program.ts';
+import { ProcessProgram } from '../../src/engines/processes/program.ts';
 import { flatten } from '../../src/netlist/flatten.ts';
 import type { Outcome } from '../fuzzer.ts';
 import { shorter, shrink } from '../shrink.ts';
@@ -23,7 +23,7 @@ export function crashOf(text: string, seed: number): string | undefined {
     const { design } = compileSources(sourceSetWith(text, seed % 3 === 0 ? 'top.v' : 'top.sv'), { fourState });
     const { hierarchy } = fourState ? { hierarchy: undefined } : lower(design, { readMemory: () => [] });
     if (hierarchy) flatten(hierarchy);
-    new Program(design, fourState);
+    new ProcessProgram(design, fourState);
     return undefined;
   } catch (error) {
     if (error instanceof PinbenchError) return undefined;

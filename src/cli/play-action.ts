@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { PinbenchError } from '../diagnostics/diagnostic.ts';
 import { suggestName } from '../diagnostics/nearest.ts';
-import { buildBoard, type Subject, siteOf } from '../web/board-site.ts';
+import { buildBoard, type SiteSubject, siteOf } from '../web/board-site.ts';
 import { exportSite } from '../web/export-site.ts';
 import { openBrowser } from '../web/open-browser.ts';
 import { ownPanels } from '../web/own-files.ts';
@@ -24,7 +24,7 @@ export interface PlayFlags extends SourceFlags {
 const DEFAULT_BOARD = 'lockpick';
 const VERILOG_FLAGS = ['top', 'include', 'define', 'parameter', 'fileList', 'board', 'pins'] as const;
 
-function subjectOf(files: readonly string[], flags: PlayFlags): Subject {
+function subjectOf(files: readonly string[], flags: PlayFlags): SiteSubject {
   const own = ownPanels();
   const { board, pins, engine, fourState } = flags;
   const stray = VERILOG_FLAGS.find((flag) => flags[flag] !== undefined);
@@ -53,7 +53,7 @@ function portOf({ port = '0' }: PlayFlags): number {
 }
 
 /** A fault in the sources is shown in the page, to be mended while the command runs. */
-async function build(subject: Subject, watcher: Watcher, title: string, isFirst: boolean): Promise<SiteFiles> {
+async function build(subject: SiteSubject, watcher: Watcher, title: string, isFirst: boolean): Promise<SiteFiles> {
   try {
     const board = await buildBoard(subject, (paths) => watcher.add(paths));
     printDiagnostics([...board.warnings, ...(board.wiringWarnings ?? [])]);

@@ -5,7 +5,7 @@ import { fault, PinbenchError } from '../diagnostics/diagnostic.ts';
 import { decodeText } from '../frontend/sources/decode.ts';
 import { writeWhole } from '../platform/write-whole.ts';
 import { parseDuration } from '../values/time.ts';
-import { firstSignals, type Row } from '../waves/draw.ts';
+import { firstSignals, type WaveRow } from '../waves/draw.ts';
 import { namesOfRows, rowsNamed, signalsMatching, suggestSignal } from '../waves/find.ts';
 import { formatFemtoseconds, parseFemtoseconds, RADIXES, type Radix, radixFor } from '../waves/format.ts';
 import { isFst, readFst } from '../waves/fst/reader.ts';
@@ -58,7 +58,7 @@ function wholeNumber(option: string, text: string, least: number, most: number):
   throw new UsageError(`${option} ${text} is not a number from ${least} to ${most}`, 'give one that is');
 }
 
-function rowsMatching({ signals }: Waves, text: string, usual: Radix): Row[] {
+function rowsMatching({ signals }: Waves, text: string, usual: Radix): WaveRow[] {
   const { name: pattern, radix } = splitRadix(text);
   const found = signalsMatching(signals, pattern);
   if (found.length > 0) return found.map((signal) => ({ signal, radix: radix ?? radixFor(signal, usual) }));
@@ -122,7 +122,7 @@ export async function wavesAction(file: string, flags: WavesFlags): Promise<void
   console.log(`wrote ${flags.svg}`);
 }
 
-function rowsOfView(waves: Waves, view: SavedView, radix: Radix): Row[] {
+function rowsOfView(waves: Waves, view: SavedView, radix: Radix): WaveRow[] {
   if (!view.rows)
     return firstSignals(waves, MOST_ROWS + 1).map((signal) => ({ signal, radix: radixFor(signal, radix) }));
   const { rows, missing } = rowsNamed(waves.signals, view.rows, radix);

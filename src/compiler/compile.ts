@@ -33,7 +33,7 @@ export interface CompilerOptions {
   readonly coverage?: boolean;
 }
 
-export interface Compiled {
+export interface CompiledSources {
   readonly design: ElaboratedDesign;
   /** The listed files that hold something that the design uses. */
   readonly used: readonly SourceFile[];
@@ -42,7 +42,7 @@ export interface Compiled {
 /** A `defparam` may make instances that hold more of them, so the hierarchy is grown until they are all known. */
 const MOST_ROUNDS = 100;
 
-export function compileSources(sources: SourceSet, options: CompilerOptions = {}): Compiled {
+export function compileSources(sources: SourceSet, options: CompilerOptions = {}): CompiledSources {
   return withinNestingLimit(() => {
     const library = new SourceLibrary(sources);
     const design = withoutSpareClocks(withInoutsJoined(elaborate(library, options)));

@@ -9,7 +9,7 @@ export interface Toggles {
 }
 
 /** Counts by bin. States and transitions are bins too. */
-export interface Group {
+export interface BinGroup {
   /** What should be seen. */
   readonly goals: Record<string, number>;
   /** What was seen, though it is not a goal. */
@@ -21,8 +21,8 @@ export interface Group {
 export interface Coverage {
   /** By design, then by signal. */
   readonly toggles: Record<string, Record<string, Toggles>>;
-  readonly groups: Record<string, Group>;
-  /** By file, then by a `Point` as JSON, whether it has been reached. */
+  readonly groups: Record<string, BinGroup>;
+  /** By file, then by a `ProbePoint` as JSON, whether it has been reached. */
   readonly code: Record<string, Record<string, boolean>>;
 }
 
@@ -42,7 +42,7 @@ export function count(bins: Record<string, number>, name: string, hits: number):
   bins[name] = entryOf(bins, name, () => 0) + hits;
 }
 
-export const groupOf = (coverage: Coverage, name: string): Group =>
+export const groupOf = (coverage: Coverage, name: string): BinGroup =>
   entryOf(coverage.groups, name, () => ({ goals: {}, others: {} }));
 
 /** Parameters may give one design's signal several shapes, so the range is part of the key. */
@@ -63,7 +63,7 @@ export function notePoint(coverage: Coverage, file: string, point: string, isRea
   points[point] ||= isReached;
 }
 
-export function raiseAtLeast(group: Group, atLeast = 1): void {
+export function raiseAtLeast(group: BinGroup, atLeast = 1): void {
   if (atLeast > (group.atLeast ?? 1)) group.atLeast = atLeast;
 }
 

@@ -1,6 +1,6 @@
 import { escapeMarkup } from '../values/markup.ts';
 import type { SourceFileSummary, SourceSummary } from './source.ts';
-import { percentOf, type Row, type Summary, sumOf, type Tally } from './summary.ts';
+import { type CoverageSummary, percentOf, type SummaryRow, sumOf, type Tally } from './summary.ts';
 
 const STYLE = `
 :root { color-scheme: light dark; --good: #1a7f37; --hole: #cf222e; --rule: #8884; --faint: #888; --part-way: #9a6700; }
@@ -37,7 +37,7 @@ a { color: inherit; }
 const code = (text: string): string => `<code>${escapeMarkup(text)}</code>`;
 const percent = (tally: Tally): string => (tally.total === 0 ? '-' : `${percentOf(tally).toFixed(1)}%`);
 
-function detailsOf({ holes, bins }: Row): string {
+function detailsOf({ holes, bins }: SummaryRow): string {
   const whys = new Map(holes.map(({ name, why }) => [name, why]));
   const lines = bins.map(({ name, hits, goal }) => {
     const why = whys.get(name);
@@ -48,8 +48,8 @@ function detailsOf({ holes, bins }: Row): string {
   return lines.length > 0 ? `<table>${lines.join('\n')}</table>` : '<p>There are no holes.</p>';
 }
 
-function section(title: string, rows: readonly Row[]): string {
-  const line = (row: Row): string =>
+function section(title: string, rows: readonly SummaryRow[]): string {
+  const line = (row: SummaryRow): string =>
     `<details${row.holes.length > 0 ? ' open' : ''}><summary>${code(row.name)}<span>${row.covered}/${row.total}</span>` +
     `<span>${percent(row)}</span>${row.total > 0 ? `<div class="bar" style="--part: ${percentOf(row)}%"></div>` : ''}` +
     `</summary>${detailsOf(row)}</details>`;
@@ -90,7 +90,7 @@ function sourceSection({ files, lines, branches }: SourceSummary): string {
 }
 
 /** The report as one page with no script. */
-export function coveragePage(summary: Summary, source?: SourceSummary): string {
+export function coveragePage(summary: CoverageSummary, source?: SourceSummary): string {
   const points = `<p>Toggles, states and bins: ${summary.covered} of ${summary.total} points, ${percent(summary)}. A bit counts once it has both risen and fallen; a state, a transition or a bin once it has been seen.</p>`;
   return `<!doctype html>
 <html lang="en">

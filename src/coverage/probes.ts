@@ -4,7 +4,7 @@
  */
 import type { BinCounts, LogicSignal } from '../kernel/logic.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
-import { type Point, type Probe, probeOf } from '../values/probes.ts';
+import { type CoverageProbe, type ProbePoint, probeOf } from '../values/probes.ts';
 import { type Coverage, count, groupOf, notePoint, raiseAtLeast } from './data.ts';
 
 /** A new choice of flags has to be compiled, which this many changes of those that are seen already outweigh. */
@@ -44,7 +44,7 @@ export function collectProbes(mounted: MountedLogic, coverage: Coverage): void {
     const [probe, signal] = [probeOf(name), logic.signal(name) as LogicSignal];
     if ('bits' in probe) {
       const { file, bits, kind } = probe;
-      const note = (points: readonly Point[], isReached: boolean): void => {
+      const note = (points: readonly ProbePoint[], isReached: boolean): void => {
         for (const point of points) notePoint(coverage, file, JSON.stringify(point), isReached);
       };
       const isOpen = (): boolean => bits[0].some((point) => !coverage.code[file][JSON.stringify(point)]);
@@ -64,7 +64,7 @@ export function collectProbes(mounted: MountedLogic, coverage: Coverage): void {
 
 /** The `cover` statements of a module are one group. */
 function counterOf(
-  { module, label, line }: Extract<Probe, { line: number }>,
+  { module, label, line }: Extract<CoverageProbe, { line: number }>,
   coverage: Coverage,
 ): (hits: number) => void {
   const { goals } = groupOf(coverage, `${module} cover statements`.trimStart());

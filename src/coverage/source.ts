@@ -1,7 +1,7 @@
 /** Lines and branches, by file, less what is excluded. */
-import type { Point } from '../values/probes.ts';
+import type { ProbePoint } from '../values/probes.ts';
 import type { Coverage } from './data.ts';
-import { type Row, sumOf, type Tally } from './summary.ts';
+import { type SummaryRow, sumOf, type Tally } from './summary.ts';
 
 export interface SourcePoint {
   readonly line: number;
@@ -15,8 +15,8 @@ export interface SourceFileSummary {
   readonly text: string | undefined;
   /** In the order of the source, with each line before its branches. */
   readonly points: readonly SourcePoint[];
-  readonly lines: Row;
-  readonly branches: Row;
+  readonly lines: SummaryRow;
+  readonly branches: SummaryRow;
 }
 
 export interface SourceSummary {
@@ -60,7 +60,7 @@ function excluder(text: string): (file: string, line: number) => boolean {
   return (file, line) => isPath && matches.test(file) && (!first || (line >= Number(first) && line <= Number(last)));
 }
 
-function rowOf(name: string, points: readonly SourcePoint[], joinsNeighbours: boolean): Row {
+function rowOf(name: string, points: readonly SourcePoint[], joinsNeighbours: boolean): SummaryRow {
   const runs: { from: number; to: number }[] = [];
   for (const [at, { line, isReached }] of points.entries()) {
     const last = runs.at(-1);
@@ -86,7 +86,7 @@ export function summariseSource(
       const off = linesSwitchedOff(text);
       const points = Object.entries(code[name])
         .map(([key, isReached]): SourcePoint => {
-          const [line, block, index = 0, phrase = '']: Point = JSON.parse(key);
+          const [line, block, index = 0, phrase = '']: ProbePoint = JSON.parse(key);
           return { line, isReached, branch: block === undefined ? undefined : { block, index, why: WHY[phrase] } };
         })
         .filter(({ line }) => {

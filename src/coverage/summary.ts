@@ -8,16 +8,16 @@ export interface Tally {
 }
 
 /** One line of the report: the signals of one scope, or one group of bins. */
-export interface Row extends Tally {
+export interface SummaryRow extends Tally {
   readonly name: string;
   readonly holes: readonly { readonly name: string; readonly why: string }[];
   /** For a group: each bin and its count. */
   readonly bins: readonly { readonly name: string; readonly hits: number; readonly goal: boolean }[];
 }
 
-export interface Summary extends Tally {
-  readonly toggles: readonly Row[];
-  readonly groups: readonly Row[];
+export interface CoverageSummary extends Tally {
+  readonly toggles: readonly SummaryRow[];
+  readonly groups: readonly SummaryRow[];
   /** Exclusions that match nothing. */
   readonly unused: readonly string[];
 }
@@ -65,7 +65,7 @@ function summariseSignal(
   path: string,
   shapes: readonly Toggles[],
   exclusions: readonly Exclusion[],
-): Omit<Row, 'name' | 'bins'> {
+): Omit<SummaryRow, 'name' | 'bins'> {
   const indices = seenByIndex(shapes);
   const applying = exclusions.filter(({ matches }) => matches.test(path) || matches.test(path.replace(/^[^.]*\./, '')));
   const runs: { from: number; to: number; seen: number }[] = [];
@@ -88,12 +88,12 @@ function summariseSignal(
   };
 }
 
-const byName = (a: Row, b: Row): number => (a.name < b.name ? -1 : 1);
+const byName = (a: SummaryRow, b: SummaryRow): number => (a.name < b.name ? -1 : 1);
 
 /** `exclude` holds names or scopes as a waveform's list does, each with or without a range of bits. */
-export function summarise(coverage: Coverage, exclude: readonly string[] = []): Summary {
+export function summarise(coverage: Coverage, exclude: readonly string[] = []): CoverageSummary {
   const exclusions = exclude.map(parseExclusion);
-  const scopes = new Map<string, Omit<Row, 'name' | 'bins'>[]>();
+  const scopes = new Map<string, Omit<SummaryRow, 'name' | 'bins'>[]>();
   for (const [design, signals] of Object.entries(coverage.toggles)) {
     const shapes = new Map<string, Toggles[]>();
     for (const key of Object.keys(signals).sort()) {
@@ -108,10 +108,15 @@ export function summarise(coverage: Coverage, exclude: readonly string[] = []): 
   }
   const toggles = [...scopes]
     .map(
-      ([name, signals]): Row => ({ name, ...sumOf(signals), holes: signals.flatMap(({ holes }) => holes), bins: [] }),
+      ([name, signals]): SummaryRow => ({
+        name,
+        ...sumOf(signals),
+        holes: signals.flatMap(({ holes }) => holes),
+        bins: [],
+      }),
     )
     .filter(({ total }) => total > 0);
-  const groups = Object.entries(coverage.groups).map(([name, { goals, others, atLeast = 1 }]): Row => {
+  const groups = Object.entries(coverage.groups).map(([name, { goals, others, atLeast = 1 }]): SummaryRow => {
     const wanted = Object.entries(goals);
     const holes = wanted
       .filter(([, hits]) => hits < atLeast)

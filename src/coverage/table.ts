@@ -1,5 +1,5 @@
 import type { SourceSummary } from './source.ts';
-import { percentOf, type Row, type Summary, type Tally } from './summary.ts';
+import { type CoverageSummary, percentOf, type SummaryRow, type Tally } from './summary.ts';
 
 const HOLES_COLUMNS = 60;
 
@@ -9,7 +9,7 @@ const cellsOf = (tally: Tally): string[] => [
 ];
 
 /** As many of the holes as fit, and how much was seen that is not a goal. */
-function remarksOn({ holes, bins }: Row): string {
+function remarksOn({ holes, bins }: SummaryRow): string {
   const shown: string[] = [];
   for (const { name } of holes) {
     if (shown.length > 0 && [...shown, name].join(', ').length > HOLES_COLUMNS) break;
@@ -21,8 +21,8 @@ function remarksOn({ holes, bins }: Row): string {
 }
 
 /** The report for a terminal. */
-export function coverageTable(summary: Summary, source?: SourceSummary): string {
-  const section = (title: string, rows: readonly Row[]): string[][] =>
+export function coverageTable(summary: CoverageSummary, source?: SourceSummary): string {
+  const section = (title: string, rows: readonly SummaryRow[]): string[][] =>
     rows.length === 0
       ? []
       : [[title, 'Covered', '', 'Holes'], ...rows.map((row) => [`  ${row.name}`, ...cellsOf(row), remarksOn(row)])];

@@ -6,7 +6,7 @@ import type { SourcePlace } from '../diagnostics/diagnostic.ts';
 import { textOf } from '../values/shapes.ts';
 import { formatTime } from '../values/time.ts';
 import type { Cause, Causes } from './causes.ts';
-import { type Origin, originOf } from './origin.ts';
+import { originOf, type UnknownOrigin } from './origin.ts';
 import { type Budget, Unknowable } from './past.ts';
 import { describePlace } from './places.ts';
 import { type ExpressionTrace, type Reading, readingsIn } from './trace.ts';
@@ -133,7 +133,7 @@ export class Answer implements Why {
     });
   }
 
-  get #origin(): (Origin & { answer: Answer }) | undefined {
+  get #origin(): (UnknownOrigin & { answer: Answer }) | undefined {
     return this.#once('origin', () => {
       const origin = originOf(this.#inquiry.causes, this.#reading);
       return origin && { ...origin, answer: new Answer(this.#inquiry, origin.reading, origin.cause) };

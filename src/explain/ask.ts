@@ -16,9 +16,9 @@ import { Causes } from './causes.ts';
 import { NetlistPast } from './netlist-past.ts';
 import { unknownReadIn } from './origin.ts';
 import { Budget, type Past, Present, Unknowable } from './past.ts';
-import { type Place, placeOfSignal } from './places.ts';
+import { type LeafPlace, placeOfSignal } from './places.ts';
 import { canFail, Rerun } from './rerun.ts';
-import { Subject } from './subject.ts';
+import { ExplainedDesign } from './subject.ts';
 import { Witness } from './witness.ts';
 
 export type { Answer };
@@ -29,22 +29,26 @@ const UNASKED_MS = 2000;
 const UNHURRIED_MS = 10_000;
 const MOST_UNASKED = 2;
 
-const subjects = new WeakMap<Design, Subject>();
+const subjects = new WeakMap<Design, ExplainedDesign>();
 
-async function compileAgain(design: Design): Promise<Subject> {
+async function compileAgain(design: Design): Promise<ExplainedDesign> {
   const source = await sourceOf(design);
   if (!source)
     throw fault('no-source', `${design.name} does not have its source with it`, 'compile it from its Verilog');
   const { sources, texts, disk } = source;
-  return new Subject(compileSources(replaying(sources, texts), sources).design, sources.fourState ?? false, disk);
+  return new ExplainedDesign(
+    compileSources(replaying(sources, texts), sources).design,
+    sources.fourState ?? false,
+    disk,
+  );
 }
 
-async function subjectOf(design: Design): Promise<Subject> {
+async function subjectOf(design: Design): Promise<ExplainedDesign> {
   if (!subjects.has(design)) subjects.set(design, await compileAgain(design));
-  return subjects.get(design) as Subject;
+  return subjects.get(design) as ExplainedDesign;
 }
 
-function pastOf(mounted: MountedLogic, subject: Subject, budget: Budget, first: readonly Place[]): Past {
+function pastOf(mounted: MountedLogic, subject: ExplainedDesign, budget: Budget, first: readonly LeafPlace[]): Past {
   const { journal } = mounted;
   try {
     if (!journal) throw new Unknowable('no history is kept while `explain` is off');
@@ -60,12 +64,17 @@ function pastOf(mounted: MountedLogic, subject: Subject, budget: Budget, first: 
   }
 }
 
-function inquire(mounted: MountedLogic, subject: Subject, budget: Budget, first: readonly Place[]): Inquiry {
+function inquire(
+  mounted: MountedLogic,
+  subject: ExplainedDesign,
+  budget: Budget,
+  first: readonly LeafPlace[],
+): Inquiry {
   const past = pastOf(mounted, subject, budget, first);
   return { causes: new Causes(subject, past, mounted.birth.settings.powerUp === 'random'), budget, isRenewed: true };
 }
 
-function placeOf({ name, width, origin: { source, low } }: UsedSignal, subject: Subject): Place {
+function placeOf({ name, width, origin: { source, low } }: UsedSignal, subject: ExplainedDesign): LeafPlace {
   const leaf = placeOfSignal(source.name, subject.variables);
   if (leaf) return leaf.width === 0 ? leaf : { ...leaf, low, width };
   throw fault('unknown-signal', `${name} is the engine's own, and no variable of the source`, 'ask about one that is');

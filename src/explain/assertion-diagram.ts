@@ -6,8 +6,8 @@ import type { Vector } from '../compiler/values/vector.ts';
 import type { Change } from '../kernel/replay.ts';
 import { type DiagramRow, textDiagram } from '../waves/text-diagram.ts';
 import { type Moment, type Past, Unknowable } from './past.ts';
-import { bitsFrom, describePlace, leafCountIn, leafOf, leavesIn, type Place, staticPlaceOf } from './places.ts';
-import type { Subject } from './subject.ts';
+import { bitsFrom, describePlace, type LeafPlace, leafCountIn, leafOf, leavesIn, staticPlaceOf } from './places.ts';
+import type { ExplainedDesign } from './subject.ts';
 
 const MOST_ROWS = 14;
 const MOST_LEAVES = 4;
@@ -16,11 +16,11 @@ const MOST_CHANGES = 32;
 const belowTop = (path: string): string => path.split('.').slice(1).join('.');
 
 /** `path` is as its message gave it, where the top may go by another name. */
-export const siteAt = ({ design }: Subject, line: number, path: string): AssertionSite | undefined =>
+export const siteAt = ({ design }: ExplainedDesign, line: number, path: string): AssertionSite | undefined =>
   design.assertions?.find(({ at, scope }) => at.line === line && belowTop(pathOf(scope)) === belowTop(path));
 
 /** The vectors that it reads, its clock first. */
-export function placesOf({ reads }: AssertionSite, { design }: Subject): Place[] {
+export function placesOf({ reads }: AssertionSite, { design }: ExplainedDesign): LeafPlace[] {
   const leaves = reads
     .flatMap((node) => staticPlaceOf(node) ?? [])
     .flatMap((place) => (leafCountIn(place.type) <= MOST_LEAVES ? leavesIn(place) : []))
@@ -29,7 +29,7 @@ export function placesOf({ reads }: AssertionSite, { design }: Subject): Place[]
 }
 
 /** The value at the end of each of the last instants that changed it, and the moment before those. */
-function changesOf(place: Place, past: Past, floor: Moment | undefined): { changes: Change[]; start?: Moment } {
+function changesOf(place: LeafPlace, past: Past, floor: Moment | undefined): { changes: Change[]; start?: Moment } {
   const changes: Change[] = [];
   for (let moment = past.now; ; ) {
     const whole = past.read(leafOf(place), moment);
@@ -45,7 +45,7 @@ function changesOf(place: Place, past: Past, floor: Moment | undefined): { chang
   }
 }
 
-export function diagramOf(places: readonly Place[], past: Past, { design }: Subject): string[] {
+export function diagramOf(places: readonly LeafPlace[], past: Past, { design }: ExplainedDesign): string[] {
   let floor: Moment | undefined;
   const rows = places.map((place): DiagramRow => {
     const { name, shape } = describePlace(place, design);

@@ -9,10 +9,10 @@ import { isIdentical, type Value } from '../compiler/values/value.ts';
 import { maskOf, onesOf, type Vector, xOf, zOf } from '../compiler/values/vector.ts';
 import { delayTo, ticksOf } from '../engines/processes/runtime/delays.ts';
 import { formatTime } from '../values/time.ts';
-import { type Moment, type Past, type Run, Unknowable } from './past.ts';
-import { bitsFrom, cutsBy, leafOf, maskIn, overlaps, type Place, staticPlaceOf, widthIn } from './places.ts';
+import { type CodeRun, type Moment, type Past, Unknowable } from './past.ts';
+import { bitsFrom, cutsBy, type LeafPlace, leafOf, maskIn, overlaps, staticPlaceOf, widthIn } from './places.ts';
 import { Rerun } from './rerun.ts';
-import type { Subject, Writer } from './subject.ts';
+import type { ExplainedDesign, Writer } from './subject.ts';
 import type { ExpressionTrace, Reading, Write } from './trace.ts';
 import type { WhyKind } from './why.ts';
 
@@ -52,17 +52,17 @@ const orderOf = ({ time, at, round = Number.POSITIVE_INFINITY }: Moment): Order 
 const MISMATCH = 'running its code again gives another value, as a race or a pulse of no width can';
 
 export class Causes {
-  readonly subject: Subject;
+  readonly subject: ExplainedDesign;
   readonly past: Past;
   readonly #isRandom: boolean;
 
-  constructor(subject: Subject, past: Past, isRandom: boolean) {
+  constructor(subject: ExplainedDesign, past: Past, isRandom: boolean) {
     this.subject = subject;
     this.past = past;
     this.#isRandom = isRandom;
   }
 
-  reading(place: Place, moment: Moment): Reading {
+  reading(place: LeafPlace, moment: Moment): Reading {
     const whole = this.past.read(leafOf(place), moment);
     return { place, moment, value: whole === undefined ? undefined : bitsFrom(whole, leafOf(place), place) };
   }
@@ -117,7 +117,7 @@ export class Causes {
       : Object.is(bits, wanted) || isIdentical(bits, wanted);
   }
 
-  #rerun(writer: Writer, run: Run, place: Place): { rerun: Rerun; writes: Write[] } {
+  #rerun(writer: Writer, run: CodeRun, place: LeafPlace): { rerun: Rerun; writes: Write[] } {
     const rerun = new Rerun(this.subject, this.past, run, writer, place.variable);
     return { rerun, writes: rerun.writes.filter((write) => overlaps(write.place, place)) };
   }
@@ -130,7 +130,7 @@ export class Causes {
         .filter(({ probe }) => probe && 'verb' in probe.node && probe.node.verb === verb)
         .map((writer) => ({ writer, run: this.past.lastRun(writer, moment) }))
         .filter(({ run }) => run)
-        .sort((a, b) => (b.run as Run).moment.at - (a.run as Run).moment.at);
+        .sort((a, b) => (b.run as CodeRun).moment.at - (a.run as CodeRun).moment.at);
       if (!last) continue;
       const pieces = this.#split(
         reading,
@@ -146,9 +146,9 @@ export class Causes {
   }
 
   /** The bits that are one net with these, through inout ports and aliases, and where that makes these fall apart. */
-  #netOf(place: Place): { places: Place[]; cuts: number[] } {
+  #netOf(place: LeafPlace): { places: LeafPlace[]; cuts: number[] } {
     const [places, cuts] = [[place], [] as number[]];
-    const piecesOf = (end: Expression): { piece: Place | undefined; from: number }[] => {
+    const piecesOf = (end: Expression): { piece: LeafPlace | undefined; from: number }[] => {
       let from = widthIn(end.type);
       return targetsIn(end).map((part) => {
         from -= widthIn(part.type);
@@ -249,7 +249,7 @@ export class Causes {
   }
 
   /** Nothing, if it has not taken effect by the moment. */
-  #landing(write: Write, { moment: began, landed }: Run, { place, moment }: Reading): Order | undefined {
+  #landing(write: Write, { moment: began, landed }: CodeRun, { place, moment }: Reading): Order | undefined {
     const { isNonBlocking, delay } = write;
     const { time, at, round = 0 } = began;
     if (!isNonBlocking || landed === undefined) return [time, at, round, Number(isNonBlocking ?? false)];
@@ -380,7 +380,7 @@ export class Causes {
 }
 
 /** Where a mask begins or ends inside a place. */
-function cutsIn(mask: bigint, { low, width }: Place): number[] {
+function cutsIn(mask: bigint, { low, width }: LeafPlace): number[] {
   const edges = mask ^ (mask << 1n);
   return Array.from({ length: Math.max(0, width - 1) }, (_, at) => low + 1 + at).filter(
     (bit) => (edges >> BigInt(bit)) & 1n,

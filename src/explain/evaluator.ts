@@ -19,22 +19,22 @@ import {
   withoutX,
   zeroOf,
 } from '../compiler/values/vector.ts';
-import { type Moment, type Past, type Run, Unknowable } from './past.ts';
+import { type CodeRun, type Moment, type Past, Unknowable } from './past.ts';
 import {
   bitsFrom,
   childrenOf,
   isLeaf,
+  type LeafPlace,
   type Located,
   leafCountIn,
   leafOf,
   locate,
   maskIn,
   overlaps,
-  type Place,
   staticPlaceOf,
   widthIn,
 } from './places.ts';
-import { isPure, type Subject } from './subject.ts';
+import { type ExplainedDesign, isPure } from './subject.ts';
 import type { ExpressionTrace, Write } from './trace.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
@@ -47,18 +47,18 @@ export abstract class Evaluator {
   /** To static variables, in order. */
   readonly writes: Write[] = [];
   /** The leaves that were read as they were at the moment. */
-  readonly inputs: Place[] = [];
+  readonly inputs: LeafPlace[] = [];
   /** Whether all that it did follows from `inputs`. */
   isRepeatable = true;
-  protected readonly subject: Subject;
+  protected readonly subject: ExplainedDesign;
   protected guards: readonly ExpressionTrace[] = [];
   /** By variable and path, what has been assigned with `=` since the last assignment of the whole leaf. */
   protected readonly assigned = new Map<Variable, Map<string, readonly Write[]>>();
   readonly #past: Past;
   readonly #moment: Moment;
-  readonly #locals: Run['locals'];
+  readonly #locals: CodeRun['locals'];
 
-  constructor(subject: Subject, past: Past, { moment, locals }: Run) {
+  constructor(subject: ExplainedDesign, past: Past, { moment, locals }: CodeRun) {
     this.subject = subject;
     this.#past = past;
     this.#moment = moment;
@@ -202,7 +202,7 @@ export abstract class Evaluator {
     return { node, operands: rest, value };
   }
 
-  #read(node: Expression, place: Place, operands: readonly ExpressionTrace[] = []): ExpressionTrace {
+  #read(node: Expression, place: LeafPlace, operands: readonly ExpressionTrace[] = []): ExpressionTrace {
     if (!isLeaf(place)) {
       if (leafCountIn(place.type) > MOST_LEAVES) return { node, operands, value: undefined };
       const items = childrenOf(place).map((child) => this.#read({ ...node, type: child.type }, child));
@@ -225,7 +225,7 @@ export abstract class Evaluator {
     return { node, operands, value, reading: { place, moment: this.#moment, value, writes } };
   }
 
-  #outside(place: Place, isDeclaredHere: boolean): Value | undefined {
+  #outside(place: LeafPlace, isDeclaredHere: boolean): Value | undefined {
     const { variable, path, type } = place;
     if (variable.storage === 'static') {
       this.inputs.push(place);
@@ -305,7 +305,7 @@ export abstract class Evaluator {
   }
 
   #write(
-    place: Place,
+    place: LeafPlace,
     value: Value | undefined,
     source: ExpressionTrace,
     from: number,

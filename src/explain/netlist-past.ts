@@ -12,20 +12,20 @@ import { baseOf, type Journal } from '../kernel/journal.ts';
 import type { Logic, LogicSignal } from '../kernel/logic.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
 import { formatTime } from '../values/time.ts';
-import { type Budget, type Moment, type Past, type Run, signalOf, Unknowable, valueIn } from './past.ts';
+import { type Budget, type CodeRun, type Moment, type Past, signalOf, Unknowable, valueIn } from './past.ts';
 import {
   bitsFrom,
+  type LeafPlace,
   leafCountIn,
   leafOf,
   leavesIn,
   maskIn,
   overlaps,
-  type Place,
   staticPlaceOf,
   wholeOf,
 } from './places.ts';
 import { Rerun } from './rerun.ts';
-import type { Subject, Writer } from './subject.ts';
+import type { ExplainedDesign, Writer } from './subject.ts';
 import { Tape } from './tape.ts';
 
 /** All that logic makes a value from, without passing a register. */
@@ -51,7 +51,7 @@ export class NetlistPast implements Past {
   readonly now: Moment;
   readonly ignoresDelays = true;
   readonly writers: Past['writers'];
-  readonly #subject: Subject;
+  readonly #subject: ExplainedDesign;
   readonly #original: Logic;
   readonly #tape: Tape;
   readonly #reachesPowerUp: boolean;
@@ -62,7 +62,7 @@ export class NetlistPast implements Past {
   readonly #fired = new Map<Writer, Map<string, boolean>>();
   readonly #rounds = new Map<Writer, number>();
 
-  constructor(mounted: MountedLogic, journal: Journal, subject: Subject, budget: Budget) {
+  constructor(mounted: MountedLogic, journal: Journal, subject: ExplainedDesign, budget: Budget) {
     this.#subject = subject;
     this.#original = mounted.logic;
     this.#tape = new Tape(mounted, journal, budget);
@@ -91,16 +91,16 @@ export class NetlistPast implements Past {
     return this.#settled(at - 1);
   }
 
-  #nameOf(leaf: Place): string {
+  #nameOf(leaf: LeafPlace): string {
     return signalOf(leaf, this.#original, this.#subject)?.name ?? '';
   }
 
-  forced(leaf: Place, { at }: Moment): bigint {
+  forced(leaf: LeafPlace, { at }: Moment): bigint {
     const forced = this.#tape.forcedAt(at);
     return forced.size === 0 ? 0n : (forced.get(this.#nameOf(leaf)) ?? 0n);
   }
 
-  lastAct(place: Place, moment: Moment): ReturnType<Past['lastAct']> {
+  lastAct(place: LeafPlace, moment: Moment): ReturnType<Past['lastAct']> {
     const name = this.#nameOf(place);
     const act = this.#tape.acts.findLast(
       (each) => each.name === name && each.step <= moment.at && each.verb !== 'force' && each.mask & maskIn(place),
@@ -108,7 +108,7 @@ export class NetlistPast implements Past {
     return act && { ...this.#settled(act.step), round: -1, verb: act.verb, mask: act.mask };
   }
 
-  read(leaf: Place, moment: Moment): Value | undefined {
+  read(leaf: LeafPlace, moment: Moment): Value | undefined {
     const values = remembered(this.#values, leaf.variable, () => new Map<string, Value | undefined>());
     const key = `${leaf.path} ${moment.at} ${moment.round}`;
     if (values.has(key)) return values.get(key);
@@ -135,7 +135,7 @@ export class NetlistPast implements Past {
     );
   }
 
-  #inside(leaf: Place, moment: Moment, earlier: Moment, before: Value): Value | undefined {
+  #inside(leaf: LeafPlace, moment: Moment, earlier: Moment, before: Value): Value | undefined {
     const { variable } = leaf;
     const after = (): Value => this.read(leaf, this.#settled(moment.at)) as Value;
     const isLogic = this.writers(variable).some(follows) || this.#subject.linksOf(variable).length > 0;
@@ -231,7 +231,7 @@ export class NetlistPast implements Past {
     });
   }
 
-  #differs(places: readonly Place[], a: Moment, b: Moment): boolean {
+  #differs(places: readonly LeafPlace[], a: Moment, b: Moment): boolean {
     const [first, second] = [a, b].map((moment) =>
       places.map((place) => {
         const whole = this.read(leafOf(place), moment);
@@ -241,7 +241,7 @@ export class NetlistPast implements Past {
     return !isIdentical(first, second);
   }
 
-  lastChange(places: readonly Place[], moment: Moment, floor?: Moment): Moment | undefined {
+  lastChange(places: readonly LeafPlace[], moment: Moment, floor?: Moment): Moment | undefined {
     const isInside = moment.round !== undefined;
     if (isInside && this.#differs(places, moment, this.before(moment))) return moment;
     const signals = new Map<Logic, (LogicSignal | undefined)[]>();
@@ -262,13 +262,13 @@ export class NetlistPast implements Past {
     throw this.#forgotten('it last changed');
   }
 
-  #isConstant(place: Place): boolean {
+  #isConstant(place: LeafPlace): boolean {
     const { variable } = place;
     const isLeftAlone = !this.#isInput(variable) && !this.#meddled.has(baseOf(this.#nameOf(place)));
     return isLeftAlone && this.writers(variable).every(({ kind }) => kind === 'initial');
   }
 
-  lastRun(writer: Writer, moment: Moment, floor?: Moment): Run | undefined {
+  lastRun(writer: Writer, moment: Moment, floor?: Moment): CodeRun | undefined {
     if (writer.kind !== 'clocked') return undefined;
     const edges = accessesOf(writer.terms?.map(({ value }) => value) ?? [], true)
       .reads.flatMap((node) => staticPlaceOf(node) ?? [])

@@ -5,10 +5,10 @@ import { maskOf, onesOf, slice, Unknown, unknownOf, type Vector } from '../compi
 import { bitLength } from '../values/bits.ts';
 import type { Cause, Causes } from './causes.ts';
 import { type Moment, Unknowable } from './past.ts';
-import { type Place, widthIn } from './places.ts';
+import { type LeafPlace, widthIn } from './places.ts';
 import { type ExpressionTrace, type Reading, readingsIn, type Write } from './trace.ts';
 
-export interface Origin {
+export interface UnknownOrigin {
   readonly reading: Reading;
   readonly cause: Cause;
   /** What it came through, nearest to the origin first. */
@@ -127,7 +127,7 @@ function narrowed({ reading, bit }: Lead): Reading {
   };
 }
 
-const isSameLeaf = (a: Place, b: Place): boolean => a.variable === b.variable && `${a.path}` === `${b.path}`;
+const isSameLeaf = (a: LeafPlace, b: LeafPlace): boolean => a.variable === b.variable && `${a.path}` === `${b.path}`;
 
 /**
  * As a process, a combinational block does not run when one x takes the place of another. So the x that matters is the
@@ -141,12 +141,12 @@ function broughtUpTo(moment: Moment, lead: Lead, causes: Causes, trail: readonly
   return { ...lead, reading: causes.reading(place, moment) };
 }
 
-export function originOf(causes: Causes, start: Reading): Origin | undefined {
+export function originOf(causes: Causes, start: Reading): UnknownOrigin | undefined {
   const firstBit = firstUnknownIn(start.value);
   if (firstBit === undefined) return undefined;
   let lead: Lead = { reading: start, bit: firstBit };
   const trail: Reading[] = [];
-  const end = (cause: Cause): Origin => {
+  const end = (cause: Cause): UnknownOrigin => {
     const isAllUnknown = unknownsIn(lead.reading.value) === maskOf(lead.reading.place.width);
     const whole =
       cause.kind === 'unknown' || (cause.kind === 'power-up' && isAllUnknown) ? undefined : causes.of(lead.reading);

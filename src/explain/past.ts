@@ -9,8 +9,8 @@ import { signalAt } from '../kernel/lookup.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
 import { wallClock } from '../kernel/turns.ts';
 import { realOfBits } from '../values/bits.ts';
-import type { Place } from './places.ts';
-import type { Subject, Writer } from './subject.ts';
+import type { LeafPlace } from './places.ts';
+import type { ExplainedDesign, Writer } from './subject.ts';
 
 /** The cause cannot be known. The message says why, and follows "cannot tell:". */
 export class Unknowable extends Error {}
@@ -24,7 +24,7 @@ export interface Moment {
 }
 
 /** One run of a piece of code. */
-export interface Run {
+export interface CodeRun {
   /** The moment whose values it read. */
   readonly moment: Moment;
   readonly locals?: ReadonlyMap<Variable, Value>;
@@ -40,17 +40,17 @@ export interface Past {
   /** The end of that instant. */
   momentAt(time: bigint): Moment;
   /** Of a whole leaf. Nothing, if the engine does not show it. */
-  read(leaf: Place, moment: Moment): Value | undefined;
+  read(leaf: LeafPlace, moment: Moment): Value | undefined;
   /** The first moment at which they all had the values of this one. Nothing, if they had them before `floor`, or at power-up. */
-  lastChange(places: readonly Place[], moment: Moment, floor?: Moment): Moment | undefined;
+  lastChange(places: readonly LeafPlace[], moment: Moment, floor?: Moment): Moment | undefined;
   /** The moment just before a change. */
   before(change: Moment): Moment;
   /** The latest that began before the moment, though it need not look before `floor`. */
-  lastRun(writer: Writer, moment: Moment, floor?: Moment): Run | undefined;
+  lastRun(writer: Writer, moment: Moment, floor?: Moment): CodeRun | undefined;
   /** The last time that the test wrote or released any of these bits. */
-  lastAct(place: Place, moment: Moment): (Moment & Pick<Act, 'verb' | 'mask'>) | undefined;
+  lastAct(place: LeafPlace, moment: Moment): (Moment & Pick<Act, 'verb' | 'mask'>) | undefined;
   /** The bits of a leaf that the test holds. */
-  forced(leaf: Place, moment: Moment): bigint;
+  forced(leaf: LeafPlace, moment: Moment): bigint;
 }
 
 /** Bounds the time that one question may take. */
@@ -76,7 +76,11 @@ export class Budget {
   }
 }
 
-export function signalOf({ variable, path }: Place, logic: Logic, subject: Subject): LogicSignal | undefined {
+export function signalOf(
+  { variable, path }: LeafPlace,
+  logic: Logic,
+  subject: ExplainedDesign,
+): LogicSignal | undefined {
   const name = subject.signalName(variable);
   return name === undefined ? undefined : signalAt(logic, name, shapeOf(variable.type), path);
 }
@@ -95,11 +99,11 @@ export class Present implements Past {
   readonly ignoresDelays = false;
   readonly writers: Past['writers'];
   readonly #mounted: MountedLogic;
-  readonly #subject: Subject;
+  readonly #subject: ExplainedDesign;
   readonly #revision: number;
   readonly #lack: string;
 
-  constructor(mounted: MountedLogic, subject: Subject, lack: string) {
+  constructor(mounted: MountedLogic, subject: ExplainedDesign, lack: string) {
     this.now = { at: 0, time: mounted.kernel.now };
     this.writers = subject.asHardware;
     this.#mounted = mounted;
@@ -112,14 +116,14 @@ export class Present implements Past {
     return time === this.now.time ? this.now : this.lastChange();
   }
 
-  #signalOf(leaf: Place): LogicSignal | undefined {
+  #signalOf(leaf: LeafPlace): LogicSignal | undefined {
     const { kernel, logic, revision } = this.#mounted;
     if (revision !== this.#revision || kernel.now !== this.now.time)
       throw new Unknowable(`the simulation has gone on since it was asked, and ${this.#lack}`);
     return signalOf(leaf, logic, this.#subject);
   }
 
-  read(leaf: Place): Value | undefined {
+  read(leaf: LeafPlace): Value | undefined {
     const signal = this.#signalOf(leaf);
     return signal && valueIn(signal);
   }
@@ -132,7 +136,7 @@ export class Present implements Past {
   lastRun = this.lastChange;
   lastAct = this.lastChange;
 
-  forced(leaf: Place): bigint {
+  forced(leaf: LeafPlace): bigint {
     const { journal, forced } = this.#mounted;
     const name = this.#signalOf(leaf)?.name;
     if (journal) return journal.forced.get(name ?? '') ?? 0n;

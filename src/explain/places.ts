@@ -9,7 +9,7 @@ import { suffixOf } from '../kernel/lookup.ts';
 import { boundsOf, fieldsOf, indexAt, positionOf, type Shape, type VectorShape } from '../values/shapes.ts';
 
 /** A leaf is what is left when every fixed array and unpacked struct has been selected from. */
-export interface Place {
+export interface LeafPlace {
   readonly variable: Variable;
   /** Elements counted from the left, and members in order. */
   readonly path: readonly number[];
@@ -22,11 +22,11 @@ export interface Place {
 
 export const widthIn = (type: Type): number => (type.kind === 'integral' ? type.width : 0);
 
-export const isLeaf = ({ type }: Pick<Place, 'type'>): boolean => type.kind !== 'array' && type.kind !== 'struct';
+export const isLeaf = ({ type }: Pick<LeafPlace, 'type'>): boolean => type.kind !== 'array' && type.kind !== 'struct';
 
-export const wholeOf = (variable: Variable): Place => leafOf({ variable, path: [], type: variable.type });
+export const wholeOf = (variable: Variable): LeafPlace => leafOf({ variable, path: [], type: variable.type });
 
-export const leafOf = ({ variable, path, type }: Pick<Place, 'variable' | 'path' | 'type'>): Place => ({
+export const leafOf = ({ variable, path, type }: Pick<LeafPlace, 'variable' | 'path' | 'type'>): LeafPlace => ({
   variable,
   path,
   type,
@@ -42,36 +42,37 @@ export function leafCountIn(type: Type): number {
   return type.kind === 'struct' ? type.members.reduce((sum, member) => sum + leafCountIn(member.type), 0) : 1;
 }
 
-export function childOf({ variable, path, type }: Place, at: number): Place {
+export function childOf({ variable, path, type }: LeafPlace, at: number): LeafPlace {
   const inner = type.kind === 'struct' ? type.members[at].type : (type as Type & { element: Type }).element;
   return leafOf({ variable, path: [...path, at], type: inner });
 }
 
-export const childrenOf = (place: Place): Place[] =>
+export const childrenOf = (place: LeafPlace): LeafPlace[] =>
   Array.from({ length: countIn(place.type) }, (_, at) => childOf(place, at));
 
-export const leavesIn = (place: Place): Place[] => (isLeaf(place) ? [place] : childrenOf(place).flatMap(leavesIn));
+export const leavesIn = (place: LeafPlace): LeafPlace[] =>
+  isLeaf(place) ? [place] : childrenOf(place).flatMap(leavesIn);
 
-export const maskIn = ({ low, width }: Place): bigint => (width === 0 ? -1n : maskOf(width) << BigInt(low));
+export const maskIn = ({ low, width }: LeafPlace): bigint => (width === 0 ? -1n : maskOf(width) << BigInt(low));
 
-export function overlaps(a: Place, b: Place): boolean {
+export function overlaps(a: LeafPlace, b: LeafPlace): boolean {
   if (a.variable !== b.variable || a.path.some((step, at) => at < b.path.length && step !== b.path[at])) return false;
   return a.width === 0 || b.width === 0 || (a.low < b.low + b.width && b.low < a.low + a.width);
 }
 
 /** Where `inner` would have to be cut for `outer`, which overlaps it, to cover a piece whole. */
-export const cutsBy = (outer: Place, inner: Place): number[] =>
+export const cutsBy = (outer: LeafPlace, inner: LeafPlace): number[] =>
   [outer.low, outer.low + outer.width].filter(
     (bit) => outer.width > 0 && bit > inner.low && bit < inner.low + inner.width,
   );
 
 /** The bits of `inner`, from the value of `outer`. */
-export const bitsFrom = (value: Value, outer: Place, inner: Place): Value =>
+export const bitsFrom = (value: Value, outer: LeafPlace, inner: LeafPlace): Value =>
   inner.width === outer.width ? value : slice(value as Vector, outer.width, inner.low - outer.low, inner.width);
 
 /** What an expression names. Bits outside a vector are left out, and `skipped` says how many of its lowest are. */
 export interface Located {
-  readonly place: Place;
+  readonly place: LeafPlace;
   readonly skipped: number;
   /** It is some part of a string, a queue or the like, or a range of elements, and `place` is the whole. */
   readonly isVague?: boolean;
@@ -96,7 +97,7 @@ export function locate(node: Expression, positionAt: (position: Position) => num
 }
 
 /** Of a select whose indices are constant. */
-export function staticPlaceOf(node: Expression): Place | undefined {
+export function staticPlaceOf(node: Expression): LeafPlace | undefined {
   const found = locate(node, ({ bias }) => bias);
   return found === 'outside' ? undefined : found?.place;
 }
@@ -117,7 +118,7 @@ function fieldAt(shape: VectorShape, low: number, width: number): { suffix: stri
 }
 
 /** As the source would name it, and its type there. */
-export function describePlace(place: Place, design: ElaboratedDesign): { name: string; shape: Shape } {
+export function describePlace(place: LeafPlace, design: ElaboratedDesign): { name: string; shape: Shape } {
   const { variable, path } = place;
   const isResult = variable.scope.kind === 'routine' && variable.scope.name === variable.name;
   const whole = nameOf(variable, design);
@@ -130,7 +131,7 @@ export function describePlace(place: Place, design: ElaboratedDesign): { name: s
 }
 
 /** The leaf that an engine's signal is. A netlist gives an array of several dimensions one index. */
-export function placeOfSignal(name: string, variables: ReadonlyMap<string, Variable>): Place | undefined {
+export function placeOfSignal(name: string, variables: ReadonlyMap<string, Variable>): LeafPlace | undefined {
   let end = name.length;
   while (end > 0 && !(variables.has(name.slice(0, end)) && /^$|^[.[]/.test(name.slice(end)))) end--;
   if (end === 0) return undefined;

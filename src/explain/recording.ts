@@ -9,11 +9,11 @@ import type { Reaction } from '../engines/processes/runtime/scheduler.ts';
 import type { Act } from '../kernel/journal.ts';
 import type { Design, Logic, LogicHost } from '../kernel/logic.ts';
 import type { Moment } from './past.ts';
-import type { Place } from './places.ts';
-import type { Subject, Writer } from './subject.ts';
+import type { LeafPlace } from './places.ts';
+import type { ExplainedDesign, Writer } from './subject.ts';
 import { lastPassing } from './tape.ts';
 
-export interface Note {
+export interface TrackEntry {
   /** The count when it happened. The moment after that is the first to see it. */
   readonly at: number;
   readonly time: bigint;
@@ -24,7 +24,7 @@ export interface Note {
 
 /** The busiest lose their oldest notes. */
 export class Track {
-  notes: Note[] = [];
+  notes: TrackEntry[] = [];
   isWhole = true;
   readonly #most: number;
 
@@ -32,7 +32,7 @@ export class Track {
     this.#most = most;
   }
 
-  add(note: Note): void {
+  add(note: TrackEntry): void {
     if (this.notes.push(note) <= this.#most) return;
     this.notes = this.notes.slice(this.#most >> 1);
     this.isWhole = false;
@@ -49,9 +49,9 @@ export type Key = Writer | 'steps' | string;
 
 const MOST_NOTES = 1 << 20;
 const recordings = new WeakMap<LogicHost, Recording>();
-const probedDesigns = new WeakMap<Subject, Design>();
+const probedDesigns = new WeakMap<ExplainedDesign, Design>();
 
-function probedDesign(subject: Subject): Design {
+function probedDesign(subject: ExplainedDesign): Design {
   const { design, fourState, disk } = subject;
   let probed = probedDesigns.get(subject);
   if (probed) return probed;
@@ -77,7 +77,7 @@ function probedDesign(subject: Subject): Design {
 }
 
 /** The design as processes, which tell the recording what they do. */
-export function instantiateFor(recording: Recording, subject: Subject, host: LogicHost): Logic {
+export function instantiateFor(recording: Recording, subject: ExplainedDesign, host: LogicHost): Logic {
   recordings.set(host, recording);
   return probedDesign(subject).instantiate(host);
 }
@@ -86,14 +86,14 @@ export function instantiateFor(recording: Recording, subject: Subject, host: Log
 export class Recording {
   readonly tracks = new Map<Key, Track>();
   readonly acts: (Act & Moment & { readonly name: string })[] = [];
-  readonly leaves: ReadonlyMap<string, Place>;
+  readonly leaves: ReadonlyMap<string, LeafPlace>;
   count = 0;
   now: bigint;
   /** The writer that ran last. */
   latest: Writer | undefined;
-  #pending: Note[] = [];
+  #pending: TrackEntry[] = [];
 
-  constructor(leaves: ReadonlyMap<string, Place>, writers: readonly Writer[], now: bigint) {
+  constructor(leaves: ReadonlyMap<string, LeafPlace>, writers: readonly Writer[], now: bigint) {
     const keys = [...leaves.keys(), ...writers, 'steps'];
     for (const key of keys) this.tracks.set(key, new Track(Math.max(1024, Math.floor(MOST_NOTES / keys.length))));
     this.leaves = leaves;

@@ -10,8 +10,8 @@ import {
 } from '../compiler/design/walk.ts';
 import { isSame, matches, type Vector } from '../compiler/values/vector.ts';
 import { Evaluator, type Occasion } from './evaluator.ts';
-import { type Past, type Run, Unknowable } from './past.ts';
-import { placesIn, type Subject, type Writer } from './subject.ts';
+import { type CodeRun, type Past, Unknowable } from './past.ts';
+import { type ExplainedDesign, placesIn, type Writer } from './subject.ts';
 import type { ExpressionTrace } from './trace.ts';
 
 type Exit = 'break' | 'continue' | 'return' | Scope | undefined;
@@ -72,7 +72,7 @@ export class Rerun extends Evaluator {
   #depth = 0;
 
   /** With no goal, nothing runs: it is there to work out expressions. */
-  constructor(subject: Subject, past: Past, run: Run, writer?: Writer, goal?: Goal) {
+  constructor(subject: ExplainedDesign, past: Past, run: CodeRun, writer?: Writer, goal?: Goal) {
     super(subject, past, run);
     this.#goal = goal;
     if (!writer || !goal) return;

@@ -28,7 +28,7 @@ import { PURE_BUILTINS } from '../compiler/values/builtins.ts';
 import { allZ } from '../compiler/values/vector.ts';
 import type { FileSystem } from '../engines/files/open-files.ts';
 import { nameOf } from '../engines/processes/names.ts';
-import { type Place, staticPlaceOf, wholeOf, widthIn } from './places.ts';
+import { type LeafPlace, staticPlaceOf, wholeOf, widthIn } from './places.ts';
 
 /** Code that runs with no wait in it. */
 export interface Writer {
@@ -41,7 +41,7 @@ export interface Writer {
   readonly at: Token;
   readonly body: Statement;
   /** All that it may assign. */
-  readonly places: readonly Place[];
+  readonly places: readonly LeafPlace[];
   readonly driver?: Driver;
   readonly terms?: readonly EventTerm[];
   /** The code whose runs are its own, and the automatic variables in scope there that it reads. */
@@ -66,7 +66,7 @@ const isElusive = (node: Expression): boolean =>
   (node.kind === 'builtin' && node.type.kind !== 'void' && !isPure(node));
 
 /** All that it may assign, the arguments of what it calls included. */
-export function placesIn(code: Statement | readonly Expression[]): Place[] {
+export function placesIn(code: Statement | readonly Expression[]): LeafPlace[] {
   const { writes, routines } = accessesOf(code, true);
   const formals = [...routines].flatMap((routine) => routine.formals.map(wholeOf));
   return [...writes.flatMap((node) => staticPlaceOf(node) ?? []), ...formals];
@@ -116,7 +116,7 @@ function indexOf<T>(
 const byVariable = (writers: readonly Writer[]): Index =>
   indexOf(writers, ({ places }) => places.map(({ variable }) => variable));
 
-export class Subject {
+export class ExplainedDesign {
   readonly design: ElaboratedDesign;
   readonly fourState: boolean;
   readonly disk: FileSystem | undefined;

@@ -2,8 +2,8 @@
  * A copy of a netlist that can be wound to any step of its journal. A step is a clock edge, or the writes that were
  * evaluated together; step 0 is the oldest snapshot. Each segment must end in the next snapshot, or it is not used.
  */
-import { type Entry, entriesOf, Follower, type RunEntry, timesOf } from '../kernel/entries.ts';
-import type { Act, Journal, JournalContext, Segment } from '../kernel/journal.ts';
+import { entriesOf, Follower, type JournalEntry, type RunEntry, timesOf } from '../kernel/entries.ts';
+import type { Act, Journal, JournalContext, JournalSegment } from '../kernel/journal.ts';
 import type { Logic, LogicSignal, LogicSnapshot } from '../kernel/logic.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
 import { type Budget, Unknowable } from './past.ts';
@@ -15,7 +15,7 @@ interface Chunk {
   readonly steps: number;
   readonly time: bigint;
   readonly segment: number;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly JournalEntry[];
   readonly run?: RunEntry;
   /** Those that hold once it is over. */
   readonly forced: JournalContext['forced'];
@@ -51,7 +51,7 @@ export class Tape {
   readonly acts: (Act & { readonly step: number; readonly name: string })[] = [];
   readonly #original: Logic;
   readonly #budget: Budget;
-  readonly #segments: readonly Segment[];
+  readonly #segments: readonly JournalSegment[];
   /** The step and the state at the start of each segment of the journal, and last those of the present. */
   readonly #starts: { readonly step: number; readonly snapshot: LogicSnapshot }[] = [];
   readonly #chunks: Chunk[] = [];
@@ -70,7 +70,7 @@ export class Tape {
     let [step, index] = [0, 0];
     for (const [segment, { snapshot, setting }] of this.#segments.entries()) {
       this.#starts.push({ step, snapshot: snapshot as LogicSnapshot });
-      let [entries, { forced }]: [Entry[], JournalContext] = [[], setting];
+      let [entries, { forced }]: [JournalEntry[], JournalContext] = [[], setting];
       let isStirred = false;
       for (const entry of lists[segment]) {
         const time = times[index++];

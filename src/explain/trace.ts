@@ -3,11 +3,11 @@ import type { Delay, Expression } from '../compiler/design/design.ts';
 import type { Token } from '../compiler/sources/tokens.ts';
 import type { Value } from '../compiler/values/value.ts';
 import type { Moment } from './past.ts';
-import type { Place } from './places.ts';
+import type { LeafPlace } from './places.ts';
 
 /** Some bits of a leaf, as they were at a moment. */
 export interface Reading {
-  readonly place: Place;
+  readonly place: LeafPlace;
   readonly moment: Moment;
   /** Nothing, if it cannot be had. */
   readonly value: Value | undefined;
@@ -28,7 +28,7 @@ export interface ExpressionTrace {
 
 /** An assignment to some bits of one leaf. */
 export interface Write {
-  readonly place: Place;
+  readonly place: LeafPlace;
   readonly value: Value | undefined;
   readonly at: Token;
   /** When its code began. */

@@ -12,24 +12,24 @@ import { accessesOf, rootOf } from '../compiler/design/walk.ts';
 import { isIdentical, type Value } from '../compiler/values/value.ts';
 import { onesOf, type Vector } from '../compiler/values/vector.ts';
 import { PinbenchError } from '../diagnostics/diagnostic.ts';
-import { type Entry, entriesOf, type RunEntry, timesOf, withClocksOf } from '../kernel/entries.ts';
+import { entriesOf, type JournalEntry, type RunEntry, timesOf, withClocksOf } from '../kernel/entries.ts';
 import type { Journal } from '../kernel/journal.ts';
 import type { Logic, LogicHost, LogicSignal } from '../kernel/logic.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
-import { type Budget, type Moment, type Past, type Run, signalOf, Unknowable, valueIn } from './past.ts';
+import { type Budget, type CodeRun, type Moment, type Past, signalOf, Unknowable, valueIn } from './past.ts';
 import {
   bitsFrom,
   isLeaf,
+  type LeafPlace,
   leafCountIn,
   leafOf,
   leavesIn,
   maskIn,
-  type Place,
   placeOfSignal,
   wholeOf,
 } from './places.ts';
-import { instantiateFor, type Key, type Note, Recording, type Track } from './recording.ts';
-import type { Subject, Writer } from './subject.ts';
+import { instantiateFor, type Key, Recording, type Track, type TrackEntry } from './recording.ts';
+import type { ExplainedDesign, Writer } from './subject.ts';
 import { lastPassing } from './tape.ts';
 
 const NEAREST_VARIABLES = 300;
@@ -46,9 +46,9 @@ export class Witness implements Past {
   /** The code that ran last of all. */
   readonly latest: Writer | undefined;
   readonly #mounted: MountedLogic;
-  readonly #subject: Subject;
+  readonly #subject: ExplainedDesign;
   readonly #budget: Budget;
-  readonly #entries: readonly Entry[];
+  readonly #entries: readonly JournalEntry[];
   readonly #times: readonly bigint[];
   readonly #end: bigint;
   readonly #acts: Recording['acts'];
@@ -57,7 +57,13 @@ export class Witness implements Past {
   #recordings: Recording[] = [];
 
   /** `first` is what will be asked about first. */
-  constructor(mounted: MountedLogic, journal: Journal, subject: Subject, budget: Budget, first: readonly Place[]) {
+  constructor(
+    mounted: MountedLogic,
+    journal: Journal,
+    subject: ExplainedDesign,
+    budget: Budget,
+    first: readonly LeafPlace[],
+  ) {
     this.#mounted = mounted;
     this.#subject = subject;
     this.#budget = budget;
@@ -75,12 +81,16 @@ export class Witness implements Past {
     this.now = { at: recording.count + 1, time: this.#end };
   }
 
-  #keyOf({ variable, path }: Place): string {
+  #keyOf({ variable, path }: LeafPlace): string {
     return `${this.#numbers.get(variable)} ${path}`;
   }
 
   /** Notes these, and the variables and the code nearest behind them. */
-  #record(places: readonly Place[], given: readonly Writer[], until?: number): { recording: Recording; logic: Logic } {
+  #record(
+    places: readonly LeafPlace[],
+    given: readonly Writer[],
+    until?: number,
+  ): { recording: Recording; logic: Logic } {
     const [variables, writers] = [new Set(places.map(({ variable }) => variable)), new Set<Writer>()];
     const add = (writer: Writer): void => {
       if (writers.has(writer)) return;
@@ -204,7 +214,7 @@ export class Witness implements Past {
   }
 
   /** Ports, what is asked about and all registers. Engines may differ in what a block leaves in its scratch variables. */
-  #compare(copy: Logic, recording: Recording, asked: readonly Place[]): void {
+  #compare(copy: Logic, recording: Recording, asked: readonly LeafPlace[]): void {
     const { logic } = this.#mounted;
     const subject = this.#subject;
     const isState = (variable: Variable): boolean =>
@@ -236,7 +246,7 @@ export class Witness implements Past {
    * A track that is recorded up to this moment, and the index of its last note by then, which is below 0 if it has
    * none.
    */
-  #trackAt(key: Key, at: number, places: readonly Place[] = []): { track: Track; index: number } {
+  #trackAt(key: Key, at: number, places: readonly LeafPlace[] = []): { track: Track; index: number } {
     for (let tries = 0; ; tries++) {
       for (const { tracks, count } of this.#recordings) {
         const track = tracks.get(key);
@@ -265,17 +275,17 @@ export class Witness implements Past {
     return recording.count + 1;
   }
 
-  read(leaf: Place, { at }: Moment): Value | undefined {
+  read(leaf: LeafPlace, { at }: Moment): Value | undefined {
     if (!this.#numbers.has(leaf.variable)) return undefined;
     const { track, index } = this.#trackAt(this.#keyOf(leaf), at, [leaf]);
     return track.notes[index].value;
   }
 
-  #lastChangeOf(place: Place, moment: Moment, floor: number): Note | undefined {
+  #lastChangeOf(place: LeafPlace, moment: Moment, floor: number): TrackEntry | undefined {
     const leaf = leafOf(place);
-    const bitsIn = ({ value }: Note): Value => bitsFrom(value as Value, leaf, place);
-    let later: Note | undefined;
-    for (let { at } = moment; ; at = (later as Note).at) {
+    const bitsIn = ({ value }: TrackEntry): Value => bitsFrom(value as Value, leaf, place);
+    let later: TrackEntry | undefined;
+    for (let { at } = moment; ; at = (later as TrackEntry).at) {
       const { track, index } = this.#trackAt(this.#keyOf(leaf), at, [leaf]);
       for (let each = index; each >= 0; each--) {
         const note = track.notes[each];
@@ -286,8 +296,8 @@ export class Witness implements Past {
     }
   }
 
-  lastChange(places: readonly Place[], moment: Moment, floor?: Moment): Moment | undefined {
-    let latest: Note | undefined;
+  lastChange(places: readonly LeafPlace[], moment: Moment, floor?: Moment): Moment | undefined {
+    let latest: TrackEntry | undefined;
     for (const place of places) latest = this.#lastChangeOf(place, moment, latest?.at ?? floor?.at ?? 0) ?? latest;
     return latest && { at: latest.at + 1, time: latest.time, round: 0 };
   }
@@ -296,7 +306,7 @@ export class Witness implements Past {
     return { at: at - 1, time, round: 0 };
   }
 
-  lastRun(writer: Writer, moment: Moment): Run | undefined {
+  lastRun(writer: Writer, moment: Moment): CodeRun | undefined {
     if (!writer.probe) return undefined;
     const { track, index } = this.#trackAt(writer, moment.at);
     if (index < 0) return undefined;
@@ -308,16 +318,16 @@ export class Witness implements Past {
     };
   }
 
-  #actsOn(place: Place, moment: Moment): Recording['acts'] {
+  #actsOn(place: LeafPlace, moment: Moment): Recording['acts'] {
     const name = this.#acts.length > 0 ? signalOf(place, this.#logic, this.#subject)?.name : undefined;
     return this.#acts.filter((act) => act.name === name && act.at < moment.at);
   }
 
-  lastAct(place: Place, moment: Moment): ReturnType<Past['lastAct']> {
+  lastAct(place: LeafPlace, moment: Moment): ReturnType<Past['lastAct']> {
     return this.#actsOn(place, moment).findLast(({ verb, mask }) => verb !== 'force' && mask & maskIn(place));
   }
 
-  forced(leaf: Place, moment: Moment): bigint {
+  forced(leaf: LeafPlace, moment: Moment): bigint {
     return this.#actsOn(leaf, moment).reduce(
       (held, { verb, mask }) => (verb === 'force' ? held | mask : verb === 'release' ? held & ~mask : held),
       0n,

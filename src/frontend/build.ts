@@ -8,14 +8,14 @@ import { readMemoryBytes } from './memory-files/memory-file.ts';
 import type { SourceOptions } from './options.ts';
 import { type ReadDesign, readDesign } from './read.ts';
 
-export type Built =
+export type BuiltNetlist =
   | (Extract<Lowered, { hierarchy: Hierarchy }> & { readonly files: readonly string[] })
   | Exclude<Lowered, { hierarchy: Hierarchy }>;
 
 export function lowerDesign(
   { design, files, dataDirs, relevantFiles: sources }: ReadDesign,
   synthesis?: LowerOptions['synthesis'],
-): Built {
+): BuiltNetlist {
   const loaded: string[] = [];
   const lowered = lower(design, {
     synthesis,
@@ -39,7 +39,7 @@ export function lowerDesign(
 /** For a caller that has no use for processes: what is not static is an `unsupported-construct`. */
 export function buildHierarchy(
   options: SourceOptions,
-): Extract<Built, { hierarchy: Hierarchy }> & { read: ReadDesign } {
+): Extract<BuiltNetlist, { hierarchy: Hierarchy }> & { read: ReadDesign } {
   const read = readDesign(options, false, (sources) => sources);
   const built = lowerDesign(read);
   if (built.hierarchy) return { ...built, read };

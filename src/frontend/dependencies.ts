@@ -6,13 +6,13 @@ import { LIMITS } from '../compiler/limits.ts';
 /** A path and its state, which may be that nothing was there. */
 export type Dependency = readonly [path: string, state: string];
 
-export type Found =
+export type FileOnDisk =
   | { readonly kind: 'absent' | 'unreadable' | 'huge' }
   | { readonly kind: 'file'; readonly size: number; readonly bytes: Uint8Array }
   | { readonly kind: 'folder'; readonly names: readonly string[] };
 
 /** Paths are absolute, so `$NAME` can stand for a variable of the environment. */
-export function inspect(path: string): Found {
+export function inspect(path: string): FileOnDisk {
   const variable = path[0] === '$' ? process.env[path.slice(1)] : undefined;
   if (variable !== undefined) return { kind: 'file', size: variable.length, bytes: Buffer.from(variable) };
   try {
@@ -29,7 +29,7 @@ export function inspect(path: string): Found {
 }
 
 /** Only data may be so large, so it is not read until it is known to be wanted as that. */
-function largeFile(path: string, size: number): Found {
+function largeFile(path: string, size: number): FileOnDisk {
   accessSync(path, constants.R_OK);
   let bytes: Uint8Array | undefined;
   return {
@@ -42,7 +42,7 @@ function largeFile(path: string, size: number): Found {
   };
 }
 
-export function stateOf(found: Found): string {
+export function stateOf(found: FileOnDisk): string {
   if (found.kind === 'file') return hashOf(found.bytes);
   return found.kind === 'folder' ? `folder ${hashOf(...found.names)}` : found.kind;
 }

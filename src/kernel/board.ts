@@ -8,7 +8,7 @@ import type { Design } from './logic.ts';
 import { MountedLogic } from './mounted-logic.ts';
 import type { Pin, Switch, Wirable } from './pin.ts';
 import { type RecordSink, recordWords } from './recording.ts';
-import type { Scheduler, Task } from './scheduler.ts';
+import type { Task, TaskScheduler } from './scheduler.ts';
 import { BoardPin } from './wiring.ts';
 
 /** Something on the board that a waveform can show. */
@@ -25,13 +25,13 @@ export type Exhibit =
 /** The components of one simulation, by name. */
 export class Board {
   readonly kernel: Kernel;
-  readonly scheduler: Scheduler;
+  readonly scheduler: TaskScheduler;
   /** Only ever grows. */
   readonly exhibits: Exhibit[] = [];
   onMount: ((mounted: MountedLogic) => void) | undefined;
   readonly #names = new Set<string>();
 
-  constructor(scheduler: Scheduler) {
+  constructor(scheduler: TaskScheduler) {
     this.kernel = scheduler.kernel;
     this.scheduler = scheduler;
   }

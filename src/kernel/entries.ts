@@ -2,7 +2,7 @@
 import { PinbenchError } from '../diagnostics/diagnostic.ts';
 import type { ClockSource } from './clock-source.ts';
 import { EdgePattern } from './edge-pattern.ts';
-import { CALL, type Call, EVALUATE, INSTANT, type JournalContext, RUN, type Segment } from './journal.ts';
+import { CALL, type Call, EVALUATE, INSTANT, type JournalContext, type JournalSegment, RUN } from './journal.ts';
 import type { EdgeEngine, Logic, LogicSignal } from './logic.ts';
 import { signalNamed } from './lookup.ts';
 
@@ -15,17 +15,17 @@ export interface RunEntry {
   readonly setting: JournalContext;
 }
 
-export type Entry =
+export type JournalEntry =
   | Call
   | RunEntry
   | { readonly kind: 'write'; readonly port: number; readonly value: number }
   | { readonly kind: 'evaluate' }
   | { readonly kind: 'instant'; readonly time: bigint };
 
-const EVALUATED: Entry = { kind: 'evaluate' };
+const EVALUATED: JournalEntry = { kind: 'evaluate' };
 
-export function entriesOf({ entries, calls, setting: first }: Segment): Entry[] {
-  const list: Entry[] = [];
+export function entriesOf({ entries, calls, setting: first }: JournalSegment): JournalEntry[] {
+  const list: JournalEntry[] = [];
   let setting = first;
   for (let at = 0, called = 0; at < entries.length; ) {
     const code = entries[at++];
@@ -46,7 +46,7 @@ export function entriesOf({ entries, calls, setting: first }: Segment): Entry[] 
 }
 
 /** When each entry was made, and when each run began. The last are of the present instant. */
-export function timesOf(entries: readonly Entry[], now: bigint): bigint[] {
+export function timesOf(entries: readonly JournalEntry[], now: bigint): bigint[] {
   const times = new Array<bigint>(entries.length);
   for (let [at, time] = [entries.length - 1, now]; at >= 0; at--) {
     const entry = entries[at];
@@ -106,7 +106,7 @@ export class Follower {
   }
 
   /** Repeats an entry of the journal on the copy. Runs of edges and the ends of instants are the caller's to repeat. */
-  follow(entry: Entry): void {
+  follow(entry: JournalEntry): void {
     if (entry.kind === 'write') this.logic.ports[entry.port].signal.write(entry.value);
     else if (entry.kind === 'evaluate') this.evaluate();
     else if (entry.kind === 'start') this.logic.start?.();

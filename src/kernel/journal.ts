@@ -54,7 +54,7 @@ export type Call =
       readonly act?: Act;
     };
 
-export interface Segment {
+export interface JournalSegment {
   /** None for logic that cannot be copied. */
   readonly snapshot: LogicSnapshot | undefined;
   readonly setting: JournalContext;
@@ -70,7 +70,7 @@ const SLACK = 128;
 /** Roughly, with its closure. */
 const CALL_BYTES = 256;
 
-const bytesOf = ({ snapshot, entries, calls }: Segment): number =>
+const bytesOf = ({ snapshot, entries, calls }: JournalSegment): number =>
   (snapshot?.bytes ?? 0) + entries.buffer.byteLength + calls.length * CALL_BYTES;
 
 /** The name of a word's memory; any other name as it is. */
@@ -84,10 +84,10 @@ export class Journal {
   /** A large state is copied less often, so that copying never takes more than a small share of the time. */
   readonly #mostEntries: number;
   readonly #mostMs: number;
-  readonly #earlier: Segment[] = [];
+  readonly #earlier: JournalSegment[] = [];
   #earlierBytes = 0;
   /** The segments that `lend` has given out, each known by its list of calls. Their storage must not be reused. */
-  readonly #lent = new WeakSet<Segment['calls']>();
+  readonly #lent = new WeakSet<JournalSegment['calls']>();
   #hasDropped = false;
   #snapshot: LogicSnapshot | undefined;
   #firstSetting: JournalContext;
@@ -124,18 +124,18 @@ export class Journal {
     return this.#setting.forced;
   }
 
-  get #latest(): Segment {
+  get #latest(): JournalSegment {
     const entries = this.#entries.subarray(0, this.#length);
     return { snapshot: this.#snapshot, setting: this.#firstSetting, entries, calls: this.#calls };
   }
 
   /** Oldest first. They are valid until the simulation goes on. */
-  get segments(): Segment[] {
+  get segments(): JournalSegment[] {
     return [...this.#earlier, this.#latest];
   }
 
   /** The segments, oldest first, in a form that stays valid as the simulation goes on. */
-  lend(): Segment[] {
+  lend(): JournalSegment[] {
     const { segments } = this;
     for (const segment of segments) this.#lent.add(segment.calls);
     return segments.with(-1, { ...this.#latest, entries: this.#entries.slice(0, this.#length) });
@@ -241,13 +241,13 @@ export class Journal {
   }
 
   /** Puts the latest segment among the earlier ones. Gives one that has been dropped for it, if its storage is free. */
-  #retire(): Segment | undefined {
+  #retire(): JournalSegment | undefined {
     const earlier = this.#earlier;
-    let dropped: Segment | undefined;
+    let dropped: JournalSegment | undefined;
     this.#earlierBytes += bytesOf(this.#latest);
     earlier.push(this.#latest);
     while (earlier.length > 1 && this.#earlierBytes > this.#mostBytes) {
-      dropped = earlier.shift() as Segment;
+      dropped = earlier.shift() as JournalSegment;
       this.#earlierBytes -= bytesOf(dropped);
       this.#hasDropped = true;
     }

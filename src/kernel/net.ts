@@ -13,7 +13,7 @@ export interface NetPin {
   net: Net;
 }
 
-export interface Link {
+export interface PinLink {
   readonly from: NetPin;
   readonly to: NetPin;
   readonly diode: boolean;
@@ -24,7 +24,7 @@ const THRESHOLD = SUPPLY_VOLTS / 2;
 
 export class Net<P extends NetPin = NetPin> {
   readonly pins: P[] = [];
-  readonly links: Link[] = [];
+  readonly links: PinLink[] = [];
   level: Level = 'z';
   volts: number | undefined = undefined;
   weak = false;

@@ -5,8 +5,8 @@
  * snapshot, and at last at the design's present state, bit for bit: if it does not, there is no history at all.
  */
 import { entriesFor, readEntries, type Word } from '../values/bits.ts';
-import { type Entry, entriesOf, Follower, type RunEntry } from './entries.ts';
-import type { Journal, Segment } from './journal.ts';
+import { entriesOf, Follower, type JournalEntry, type RunEntry } from './entries.ts';
+import type { Journal, JournalSegment } from './journal.ts';
 import type { Logic, LogicSignal, LogicSnapshot, Tap } from './logic.ts';
 import { wallClock } from './turns.ts';
 
@@ -16,7 +16,7 @@ export type Change = readonly [time: bigint, digits: string];
 const LONGEST_REPLAY_MS = 20_000;
 
 /** The last step of a run belongs to the instant that is finished after it. */
-const instantsIn = (entry: Entry): number =>
+const instantsIn = (entry: JournalEntry): number =>
   entry.kind === 'run' ? entry.steps - 1 : Number(entry.kind === 'instant');
 
 const digitsOf = (value: Word, width: number): string => value.toString(2).padStart(width, '0');
@@ -39,7 +39,7 @@ class Replay {
   end: bigint | undefined;
   #lastLook = 0n;
 
-  constructor(original: Logic, first: Segment, signals: readonly LogicSignal[], unseen: number, wanted: number) {
+  constructor(original: Logic, first: JournalSegment, signals: readonly LogicSignal[], unseen: number, wanted: number) {
     this.#copy = new Follower(original, (first.snapshot as LogicSnapshot).revive(), first.setting);
     this.#signals = signals;
     this.#unseen = unseen;
@@ -59,7 +59,7 @@ class Replay {
     });
   }
 
-  follow(entry: Entry): void {
+  follow(entry: JournalEntry): void {
     if (entry.kind === 'instant') this.#look(entry.time);
     else if (entry.kind === 'run') this.#run(entry);
     else this.#copy.follow(entry);
@@ -116,7 +116,7 @@ class Replay {
 }
 
 /** How many instants there are up to a time; 0 if the journal starts later. */
-function instantsUntil(entries: readonly Entry[], time: bigint): number {
+function instantsUntil(entries: readonly JournalEntry[], time: bigint): number {
   let [count, found] = [0, 0];
   for (const entry of entries) {
     count += instantsIn(entry);

@@ -37,7 +37,7 @@ const linesAllowed = (): Record<WaitKind, number> => ({ cycles: 100, span: 100, 
 
 const isWaiting = (task: TaskState): boolean => task.waits.some((wait) => wait.state === 'pending');
 
-export class Scheduler {
+export class TaskScheduler {
   readonly kernel: Kernel;
   readonly main: TaskState = new TaskState('the test', false, undefined);
   /** The parent of tasks that belong to components. */

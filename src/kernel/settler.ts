@@ -8,7 +8,7 @@ import { formatTime } from '../values/time.ts';
 import { LARGE_ZERO } from './clock-source.ts';
 import type { LogicSettings, WaveControl } from './logic.ts';
 import { Timeline } from './timeline.ts';
-import { Wiring } from './wiring.ts';
+import { BoardWiring } from './wiring.ts';
 
 export interface SettlerOptions {
   readonly random: Random;
@@ -33,7 +33,7 @@ const MOST_READS_IN_A_ROW = 20_000_000;
 
 export class Settler extends Timeline {
   readonly options: SettlerOptions;
-  readonly wiring: Wiring = new Wiring(this);
+  readonly wiring: BoardWiring = new BoardWiring(this);
   /** Called when time is about to pass, and once at the end, after all logic has reported. */
   readonly instantObservers = new Set<() => void>();
   /** Called when a task reads the settled board for the first time since it changed. */

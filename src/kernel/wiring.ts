@@ -1,6 +1,6 @@
 import { fault } from '../diagnostics/diagnostic.ts';
 import { formatTime } from '../values/time.ts';
-import { describeDrivers, describeNet, islandOf, type Link, Net, resolveIsland } from './net.ts';
+import { describeDrivers, describeNet, islandOf, Net, type PinLink, resolveIsland } from './net.ts';
 import type { Drive, Level, Pin, Switch, Wirable } from './pin.ts';
 
 /** What the wiring needs of the kernel. */
@@ -21,10 +21,10 @@ export class BoardPin implements Pin {
   driving: Drive = 'z';
   /** Replaced and never edited, so that a listener may remove itself. */
   listeners: readonly ((level: Level) => void)[] = [];
-  readonly #wiring: Wiring;
+  readonly #wiring: BoardWiring;
   #warned = false;
 
-  constructor(wiring: Wiring, name: string) {
+  constructor(wiring: BoardWiring, name: string) {
     this.#wiring = wiring;
     this.name = name;
     this.net = new Net();
@@ -47,7 +47,7 @@ export class BoardPin implements Pin {
     return this.net.pins.length > 1 || this.net.links.length > 0;
   }
 
-  belongsTo(wiring: Wiring): boolean {
+  belongsTo(wiring: BoardWiring): boolean {
     return wiring === this.#wiring;
   }
 
@@ -105,7 +105,7 @@ export class BoardPin implements Pin {
 }
 
 /** All pins and nets of one board. */
-export class Wiring {
+export class BoardWiring {
   readonly host: WiringHost;
   /** Rises whenever who is wired to whom, or who listens, changes. */
   version = 0;
@@ -179,7 +179,7 @@ export class Wiring {
 
   link(from: Pin, to: Pin, diode: boolean): Switch {
     const [a, b] = this.pinsOf([from, to]);
-    const link: Link = { from: a, to: b, diode, conducts: diode };
+    const link: PinLink = { from: a, to: b, diode, conducts: diode };
     a.net.links.push(link);
     b.net.links.push(link);
     this.#rewired(a.net);

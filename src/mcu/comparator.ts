@@ -8,7 +8,7 @@ const TOGGLE = 0;
 const RISING = 3;
 
 /** The analogue comparator. It follows its pins from the first time that firmware uses ACSR. */
-export class Comparator {
+export class AnalogueComparator {
   readonly #core: Core;
   readonly #config: ComparatorConfig;
   readonly #onEdge: (high: boolean) => void;

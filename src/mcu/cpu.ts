@@ -9,7 +9,7 @@ export interface InterruptSource {
   taken?(): void;
 }
 
-export interface Vector {
+export interface InterruptVector {
   readonly name: string;
   /** Its place in the vector table, where the reset is 0. */
   readonly number: number;
@@ -25,8 +25,8 @@ export abstract class Cpu {
   /** The cycle of the last watchdog reset instruction. */
   abstract readonly lastWdr: number;
   protected readonly core: Core;
-  protected readonly vectors: readonly Vector[];
-  protected enabled: Vector[] = [];
+  protected readonly vectors: readonly InterruptVector[];
+  protected enabled: InterruptVector[] = [];
 
   constructor(core: Core) {
     this.core = core;
@@ -52,7 +52,7 @@ export abstract class Cpu {
   }
 
   /** The first enabled interrupt that is pending and can reach the CPU, whatever the I bit says. */
-  protected firstPending(): Vector | undefined {
+  protected firstPending(): InterruptVector | undefined {
     for (const vector of this.enabled) {
       if (vector.source?.pending() && this.core.power.lets(vector.name)) return vector;
     }

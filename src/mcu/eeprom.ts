@@ -1,7 +1,7 @@
 import type { Core } from './core.ts';
 import { type Alarm, NEVER } from './cpu-clock.ts';
 import { firmwareFault, notModelled } from './faults.ts';
-import { type Bit, numberOf, type Register } from './registers.ts';
+import { type Bit, type IoRegister, numberOf } from './registers.ts';
 
 const MICROSECOND = 1_000_000n;
 /** By the EEPM bits: erase and write, erase only, write only. */
@@ -18,7 +18,7 @@ const STALL = { read: 4, write: 2 };
 export class Eeprom {
   readonly #core: Core;
   readonly #bytes: Uint8Array;
-  readonly #data: Register;
+  readonly #data: IoRegister;
   readonly #armed: Bit;
   readonly #busy: Bit;
   readonly #read: Bit;

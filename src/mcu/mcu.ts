@@ -9,7 +9,7 @@ import type { Firmware } from './firmware.ts';
 import type { FirmwareVariable } from './machine/variables.ts';
 import { Package } from './package.ts';
 import { type CompiledFirmware, imageOf } from './program/load.ts';
-import { type Program, programFor } from './program/program.ts';
+import { type FlashProgram, programFor } from './program/program.ts';
 
 export interface McuOptions<C extends ChipConfig> {
   /** The rate that the firmware is written for, such as `'16MHz'`. */
@@ -32,7 +32,7 @@ export type Mcu<C extends ChipConfig> = { readonly [P in PinName<C> | BoardPinNa
   variable(name: string): FirmwareVariable;
 };
 
-function programOf(firmware: CompiledFirmware, chip: ChipConfig): Program {
+function programOf(firmware: CompiledFirmware, chip: ChipConfig): FlashProgram {
   const image = imageOf(firmware);
   if (image) return programFor(firmware.name, image, chip);
   const mend =

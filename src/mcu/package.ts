@@ -6,12 +6,12 @@ import { Core } from './core.ts';
 import type { Cpu } from './cpu.ts';
 import { type Crystal, NEVER } from './cpu-clock.ts';
 import { type Avr, avrOf, type Firmware } from './firmware.ts';
-import { Machine } from './machine/machine.ts';
+import { AvrMachine } from './machine/machine.ts';
 import { ProgramCpu } from './machine/program-cpu.ts';
 import { Runner, type RunnerOptions } from './machine/runner.ts';
 import { type FirmwareVariable, Variables } from './machine/variables.ts';
 import { addPeripherals, type Peripherals } from './peripherals.ts';
-import type { Program } from './program/program.ts';
+import type { FlashProgram } from './program/program.ts';
 import { ScriptCpu } from './script-cpu.ts';
 
 type ResetCause = 'PORF' | 'EXTRF' | 'WDRF';
@@ -37,7 +37,7 @@ export class Package {
     site: Site,
     chip: ChipConfig,
     crystal: Crystal,
-    firmware: Firmware<ChipConfig> | Program,
+    firmware: Firmware<ChipConfig> | FlashProgram,
     tuning?: RunnerOptions,
   ) {
     this.#site = site;
@@ -54,7 +54,7 @@ export class Package {
       this.eeprom = new Uint8Array(chip.eepromBytes ?? 0).fill(0xff);
       this.#boot = (cause) => this.#bootScript(cause, firmware);
     } else {
-      const runner = new Runner(new Machine(firmware), tuning);
+      const runner = new Runner(new AvrMachine(firmware), tuning);
       this.eeprom = firmware.eeprom.slice();
       this.#variables = new Variables(
         site,

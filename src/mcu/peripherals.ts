@@ -1,9 +1,9 @@
 import { Adc } from './adc.ts';
-import { Comparator } from './comparator.ts';
+import { AnalogueComparator } from './comparator.ts';
 import type { Core } from './core.ts';
 import { Eeprom } from './eeprom.ts';
 import { addExternalInterrupt, addPinChangeInterrupt } from './pin-interrupts.ts';
-import { Port } from './port.ts';
+import { IoPort } from './port.ts';
 import { Spi } from './spi.ts';
 import { TimerCounter } from './timer.ts';
 import { Twi } from './twi.ts';
@@ -12,7 +12,7 @@ import { Watchdog } from './watchdog.ts';
 
 export interface Peripherals {
   /** By the name of the PIN register. */
-  readonly ports: ReadonlyMap<string, Port>;
+  readonly ports: ReadonlyMap<string, IoPort>;
   readonly watchdog: Watchdog | undefined;
 }
 
@@ -29,7 +29,7 @@ export function addPeripherals(core: Core, eeprom: Uint8Array, onWatchdogReset: 
   for (const name of ['ASSR', 'GTCCR']) registers.byName.get(name)?.claim(0, 'control');
   for (const name of registers.byName.keys()) if (name.startsWith('GPIOR')) registers.whole(name);
 
-  const ports = new Map(chip.ports.map((letter) => [`PIN${letter}`, new Port(core, letter)]));
+  const ports = new Map(chip.ports.map((letter) => [`PIN${letter}`, new IoPort(core, letter)]));
   const timers = new Map(chip.timers.map((timer) => [timer.number, new TimerCounter(core, timer)]));
   for (const uart of chip.uarts) new Uart(core, uart);
   if (chip.adc) new Adc(core, chip.adc);
@@ -42,7 +42,7 @@ export function addPeripherals(core: Core, eeprom: Uint8Array, onWatchdogReset: 
   if (chip.spi && has('SPIF', 'SPI_STC')) new Spi(core, chip.spi);
   if (chip.twi && has('TWPS0', 'TWI')) new Twi(core, chip.twi);
   if (chip.comparator && has('ACO', 'ANA_COMP', 'ANALOG_COMP')) {
-    new Comparator(core, chip.comparator, (high) => timers.get(1)?.capture(high));
+    new AnalogueComparator(core, chip.comparator, (high) => timers.get(1)?.capture(high));
   }
   if (eeprom.length > 0 && has('EERE') && chip.registers.EEAR === 16) new Eeprom(core, eeprom);
   const watchdog = has('WDTOE') || has('WDCE', 'WDT') ? new Watchdog(core, onWatchdogReset) : undefined;

@@ -2,18 +2,18 @@ import { formatTime } from '../values/time.ts';
 import type { Core } from './core.ts';
 import { NEVER } from './cpu-clock.ts';
 import type { Pad } from './pad.ts';
-import { type Bit, type Register, UNKNOWN } from './registers.ts';
+import { type Bit, type IoRegister, UNKNOWN } from './registers.ts';
 
 const WHOLE = 0xff;
 
 /** Up to eight pins with their PIN, DDR and PORT registers. */
-export class Port {
+export class IoPort {
   readonly #core: Core;
   readonly #letter: string;
   readonly #pads: (Pad | undefined)[];
   readonly #detectors: ({ start(): void } | undefined)[];
-  readonly #direction: Register;
-  readonly #latch: Register;
+  readonly #direction: IoRegister;
+  readonly #latch: IoRegister;
   readonly #pullUpsOff: Bit | undefined;
   /** The registers as the pads last had them, so that a write touches only the pins that it changes. */
   #driven = { direction: 0, latches: 0, pullUpAllowed: true };
@@ -62,7 +62,7 @@ export class Port {
   }
 
   /** PIN shows a change from the cycle after it, which is why the datasheets put a `nop` between `out` and `in`. */
-  #synchronise(input: Register): void {
+  #synchronise(input: IoRegister): void {
     const { clock, cpu } = this.#core;
     let [latest, earlier, changedAt] = [0, 0, -1];
     /** The bits that float, those that have been reported, and those that the program has looked at. */

@@ -2,7 +2,7 @@
 import type { Core } from './core.ts';
 import { Alarm, type CpuClock, NEVER } from './cpu-clock.ts';
 import { notModelled } from './faults.ts';
-import { type Bit, numberOf, type Register } from './registers.ts';
+import { type Bit, type IoRegister, numberOf } from './registers.ts';
 
 type SleepMode = 'idle' | 'adc' | 'power-down' | 'power-save';
 
@@ -80,11 +80,11 @@ export class ClockDomain {
   }
 
   /** These registers take no writes while it is shut down. */
-  holds(registers: Iterable<Register>): void {
+  holds(registers: Iterable<IoRegister>): void {
     if (this.#reduction) for (const register of registers) register.ignoresWrites = () => this.#ignores(register);
   }
 
-  #ignores(register: Register): boolean {
+  #ignores(register: IoRegister): boolean {
     if (this.shutDown && !this.#warned) {
       this.#warned = true;
       const message = `a write to ${register.name} is ignored ${this.#core.when()}: ${this.#reductionName} is set`;

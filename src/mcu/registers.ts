@@ -8,7 +8,7 @@ export type Access = 'control' | 'status' | 'flag' | 'strobe';
 /** In place of a value that cannot be known ahead of time, or whose read has an effect. */
 export const UNKNOWN = -1;
 
-export class Register {
+export class IoRegister {
   /** With the MCU's name in front. */
   readonly name: string;
   readonly layout: RegisterLayout;
@@ -92,10 +92,10 @@ export class Register {
 
 /** One named bit, as its peripheral sees it. */
 export class Bit {
-  readonly register: Register;
+  readonly register: IoRegister;
   readonly mask: number;
 
-  constructor(register: Register, bit: number) {
+  constructor(register: IoRegister, bit: number) {
     this.register = register;
     this.mask = 1 << bit;
   }
@@ -119,14 +119,14 @@ export function numberOf(bits: readonly Bit[]): number {
 
 /** All registers of a chip. A peripheral takes up the ones that it models by asking for them. */
 export class RegisterFile {
-  readonly byName = new Map<string, Register>();
+  readonly byName = new Map<string, IoRegister>();
   readonly #bits = new Map<string, Bit>();
   readonly #chip: string;
 
   constructor(chip: ChipConfig, owner: string) {
     this.#chip = chip.name;
     const add = (name: string, layout: RegisterLayout): void => {
-      const register = new Register(`${owner}.${name}`, layout);
+      const register = new IoRegister(`${owner}.${name}`, layout);
       this.byName.set(name, register);
       for (const [bitName, bit] of bitsOf(layout)) this.#bits.set(bitName, new Bit(register, bit));
       if (layout === 16) for (const half of 'LH') add(name + half, 8);
@@ -140,7 +140,7 @@ export class RegisterFile {
   }
 
   /** Takes up a whole register. */
-  whole(name: string, access: Access = 'control'): Register {
+  whole(name: string, access: Access = 'control'): IoRegister {
     const register = this.byName.get(name) ?? this.#missing(name);
     register.claim(register.max, access);
     return register;
@@ -170,6 +170,6 @@ export class RegisterFile {
 }
 
 /** The registers that hold these bits, each once. */
-export function registersOf(bits: readonly (Bit | undefined)[]): Set<Register> {
+export function registersOf(bits: readonly (Bit | undefined)[]): Set<IoRegister> {
   return new Set(bits.flatMap((bit) => (bit ? [bit.register] : [])));
 }

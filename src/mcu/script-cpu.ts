@@ -11,11 +11,11 @@ import { suggestName } from '../diagnostics/nearest.ts';
 import type { Site } from '../kernel/component.ts';
 import type { Task } from '../kernel/scheduler.ts';
 import type { Core } from './core.ts';
-import { type Vector as BareVector, Cpu } from './cpu.ts';
+import { Cpu, type InterruptVector } from './cpu.ts';
 import { Alarm, type CpuClock, NEVER } from './cpu-clock.ts';
 import { firmwareFault, notModelled } from './faults.ts';
 
-interface Vector extends BareVector {
+interface HandledVector extends InterruptVector {
   handler?: () => unknown;
   isAsync?: boolean;
   /** The first cycle at which it can be taken again. */
@@ -44,7 +44,7 @@ export class ScriptCpu extends Cpu {
   #nextLook = NEVER;
   #waiter: Waiter | undefined;
   /** The handler that is running. */
-  #inside: Vector | undefined;
+  #inside: HandledVector | undefined;
   #mainTask: Task<unknown> | undefined;
   #handlerTask: Task<unknown> | undefined;
   #serving = false;
@@ -64,7 +64,7 @@ export class ScriptCpu extends Cpu {
   }
 
   setHandler(name: string, handler: () => unknown): void {
-    const vector: Vector | undefined = this.vectors.find((candidate) => candidate.name === name);
+    const vector: HandledVector | undefined = this.vectors.find((candidate) => candidate.name === name);
     if (!vector) {
       const names = this.vectors.map((candidate) => candidate.name);
       throw firmwareFault('unknown-name', `${this.#site.name} has no vector ${name}`, suggestName(name, names));
@@ -157,7 +157,7 @@ export class ScriptCpu extends Cpu {
     return this.wait('an interrupt', 0, () => this.#taken !== taken);
   }
 
-  #pending(): Vector | undefined {
+  #pending(): HandledVector | undefined {
     if (!this.interruptsOn || this.#inside) return undefined;
     return this.firstPending();
   }
@@ -206,7 +206,7 @@ export class ScriptCpu extends Cpu {
     }
   }
 
-  #enter(vector: Vector): () => unknown {
+  #enter(vector: HandledVector): () => unknown {
     if (!vector.handler) {
       throw fault(
         'no-handler',
@@ -222,14 +222,14 @@ export class ScriptCpu extends Cpu {
     return vector.handler;
   }
 
-  #leave(vector: Vector): void {
+  #leave(vector: HandledVector): void {
     vector.notBefore = this.#clock.cycle + REENTRY_CYCLES;
     this.#inside = undefined;
     this.interruptsOn = true;
     this.#taken++;
   }
 
-  #run(vector: Vector): void {
+  #run(vector: HandledVector): void {
     const handler = this.#enter(vector);
     let result: unknown;
     try {

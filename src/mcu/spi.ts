@@ -3,7 +3,7 @@ import type { Core } from './core.ts';
 import { type Alarm, NEVER } from './cpu-clock.ts';
 import type { Pad } from './pad.ts';
 import type { ClockDomain } from './power.ts';
-import { type Bit, numberOf, type Register, UNKNOWN } from './registers.ts';
+import { type Bit, type IoRegister, numberOf, UNKNOWN } from './registers.ts';
 
 /** CPU cycles from one edge of SCK to the next, by the SPR bits. SPI2X halves them. */
 const HALF_PERIODS = [2, 8, 32, 64];
@@ -21,7 +21,7 @@ export class Spi {
   readonly #double: Bit | undefined;
   readonly #done: Bit;
   readonly #collision: Bit;
-  readonly #data: Register;
+  readonly #data: IoRegister;
   readonly #nextEdge: Alarm;
   readonly #lastEdge: Alarm;
   /** Looked up when it is first enabled. */

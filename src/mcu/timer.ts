@@ -11,7 +11,7 @@ import { type Alarm, NEVER } from './cpu-clock.ts';
 import { notModelled } from './faults.ts';
 import type { Pad } from './pad.ts';
 import type { ClockDomain } from './power.ts';
-import { type Bit, numberOf, type Register, registersOf, UNKNOWN } from './registers.ts';
+import { type Bit, type IoRegister, numberOf, registersOf, UNKNOWN } from './registers.ts';
 import { modeSelector } from './timer-modes.ts';
 
 interface Channel extends CompareUnit {
@@ -104,7 +104,7 @@ export class TimerCounter {
   }
 
   /** Up to the next such tick, the count follows from the cycle. */
-  #foreseeCount(count: Register): void {
+  #foreseeCount(count: IoRegister): void {
     const ticksBy = (cycle: number): number =>
       this.#divisor === 0 ? 0 : Math.floor(this.#clock.fromCpu(cycle) / this.#divisor) - this.#tick;
     const low = count.max > 0xff ? this.#core.registers.whole(`TCNT${this.#config.number}L`) : count;
@@ -184,7 +184,7 @@ export class TimerCounter {
 
   /** A count or a compare value. Byte by byte, the high one is written first and read last, through `#temp`. */
   #addValue(name: string, latched: boolean, read: () => number, write: (value: number) => void): void {
-    const add = (suffix: string, reader: () => number, writer: (value: number) => void): Register => {
+    const add = (suffix: string, reader: () => number, writer: (value: number) => void): IoRegister => {
       const register = this.#core.registers.whole(name + suffix);
       register.beforeAccess.push(() => this.#catchUp());
       register.reader = reader;

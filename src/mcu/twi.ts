@@ -9,7 +9,7 @@ import type { Core } from './core.ts';
 import { type Alarm, NEVER } from './cpu-clock.ts';
 import type { Pad } from './pad.ts';
 import type { ClockDomain } from './power.ts';
-import { type Bit, numberOf, type Register } from './registers.ts';
+import { type Bit, type IoRegister, numberOf } from './registers.ts';
 
 /** The datasheets' status codes. Where a pair differs by an acknowledge, the second is 8 more than the first. */
 const STATUS = {
@@ -43,7 +43,7 @@ export class Twi {
   readonly #config: TwiConfig;
   readonly #clock: ClockDomain;
   readonly #control: Record<'TWINT' | 'TWEA' | 'TWSTA' | 'TWSTO' | 'TWWC' | 'TWEN', Bit>;
-  readonly #registers: Record<'TWBR' | 'TWAR' | 'TWAMR' | 'TWDR' | 'TWSR', Register>;
+  readonly #registers: Record<'TWBR' | 'TWAR' | 'TWAMR' | 'TWDR' | 'TWSR', IoRegister>;
   readonly #prescaler: Bit[];
   readonly #alarm: Alarm;
   #step: () => void = () => {};

@@ -13,7 +13,7 @@ export interface FrameFormat {
   readonly samplesABit: number;
 }
 
-export interface Frame {
+export interface ReceivedFrame {
   readonly data: number;
   readonly framingError: boolean;
   readonly parityError: boolean;
@@ -86,7 +86,7 @@ export class Receiver {
   readonly #alarm: Alarm;
   readonly #detector: { start(): void };
   readonly #onStart: () => void;
-  readonly #onFrame: (frame: Frame) => void;
+  readonly #onFrame: (frame: ReceivedFrame) => void;
   #format: FrameFormat | undefined;
   #origin = 0;
   /** The first cycle that sees each edge since the start bit's own, which is the first. */
@@ -95,7 +95,7 @@ export class Receiver {
   #start = 0;
   #startIsValid = false;
 
-  constructor(core: Core, clock: ClockDomain, pad: Pad, onStart: () => void, onFrame: (frame: Frame) => void) {
+  constructor(core: Core, clock: ClockDomain, pad: Pad, onStart: () => void, onFrame: (frame: ReceivedFrame) => void) {
     this.#pad = pad;
     this.#onStart = onStart;
     this.#onFrame = onFrame;

@@ -2,10 +2,10 @@ import type { UartConfig } from './chip.ts';
 import type { Core } from './core.ts';
 import { firmwareFault, notModelled } from './faults.ts';
 import type { ClockDomain } from './power.ts';
-import { type Bit, numberOf, type Register, registersOf } from './registers.ts';
-import { type Frame, type FrameFormat, Receiver, Transmitter } from './uart-line.ts';
+import { type Bit, type IoRegister, numberOf, registersOf } from './registers.ts';
+import { type FrameFormat, type ReceivedFrame, Receiver, Transmitter } from './uart-line.ts';
 
-interface Received extends Frame {
+interface Received extends ReceivedFrame {
   /** Frames were lost just before this one. */
   readonly overrun: boolean;
 }
@@ -23,7 +23,7 @@ export class Uart {
   readonly #control: Record<'RXEN' | 'TXEN' | 'TXB8', Bit> & Partial<Record<'CHR9' | 'U2X' | 'USBS', Bit>>;
   readonly #size: Bit[];
   readonly #parity: Bit[];
-  readonly #data: Register;
+  readonly #data: IoRegister;
   readonly #transmitter: Transmitter;
   readonly #receiver: Receiver;
   #rate = 0;
@@ -87,7 +87,7 @@ export class Uart {
   }
 
   #addRate(name: string): void {
-    const add = (suffix: string, shift: number, mask: number): Register => {
+    const add = (suffix: string, shift: number, mask: number): IoRegister => {
       const register = this.#core.registers.whole(name + suffix);
       register.reader = () => (this.#rate >> shift) & mask;
       register.afterWrite.push((written) => {
@@ -161,7 +161,7 @@ export class Uart {
     this.#lost = true;
   }
 
-  #arrived(frame: Frame): void {
+  #arrived(frame: ReceivedFrame): void {
     if (!this.#isUsart && this.#received.length > 0) {
       this.#lost = true;
       return;

@@ -12,7 +12,7 @@ import { dpiInterface } from './dpi-types.ts';
 import { mainAmong } from './main-module.ts';
 import { interfaceText, membersOfHandle } from './signal-types.ts';
 
-export interface Declaration {
+export interface DeclarationFile {
   readonly path: string;
   readonly text: string;
   readonly upToDate: boolean;
@@ -59,7 +59,7 @@ async function declare(
   file: string,
   modules: readonly ModuleOutline[],
   options: CompileOptions,
-): Promise<Declaration | undefined> {
+): Promise<DeclarationFile | undefined> {
   const path = declarationPath(file);
   const old = existsSync(path) ? readFileSync(path, 'utf8').replaceAll('\r\n', '\n') : undefined;
   const parts: string[] = [];
@@ -103,11 +103,11 @@ async function declare(
  */
 export async function declarationsOf(
   options: CompileOptions,
-): Promise<{ declarations: Declaration[]; errors: Diagnostic[] }> {
+): Promise<{ declarations: DeclarationFile[]; errors: Diagnostic[] }> {
   const all = surveyModules(options).modules;
   const modules = all.filter(({ name, hasPorts }) => hasPorts || !all.some(({ uses }) => uses.has(name)));
   const chosen = modules.filter(({ name }) => options.top === undefined || name === options.top);
-  const declarations: Declaration[] = [];
+  const declarations: DeclarationFile[] = [];
   const errors = new Map<string, Diagnostic>();
   for (const file of new Set(chosen.map((module) => module.file))) {
     try {

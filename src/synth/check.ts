@@ -8,7 +8,7 @@ import type { FpgaBoard } from './boards/board.ts';
 import { checkDesign } from './checks/index.ts';
 import { boardFor, chooseBoard, sameDevice } from './choose-board.ts';
 import { withBoardTop } from './choose-top.ts';
-import type { Circuit } from './circuit/circuit.ts';
+import type { BitCircuit } from './circuit/circuit.ts';
 import { at, type Finding, finding, fromDiagnostic } from './finding.ts';
 import { findNextpnr, placeAndRoute } from './ice40.ts';
 import { type LoweredLogic, logicOf } from './logic/logic.ts';
@@ -17,7 +17,7 @@ import { type Mapped, mapDesign } from './mapping/map.ts';
 import { netlistVerilog } from './mapping/netlist.ts';
 import { effortOf, type SynthOptions, splitSources } from './options.ts';
 import { writeOutput, writeQuartusProject } from './outputs.ts';
-import { checkPins, constraintsByName, type PlacedPin, type TopPort } from './pins/check.ts';
+import { checkPins, constraintsByName, type PlacedPin, type PortToPlace } from './pins/check.ts';
 import type { Constraints } from './pins/constraints.ts';
 import { isIntel } from './pins/quartus.ts';
 import { equivalenceFindings, proveEquivalence } from './proof/equivalence.ts';
@@ -25,7 +25,7 @@ import { proveProperties } from './proof/formal.ts';
 import type { ProofOptions } from './proof/sat.ts';
 import type { SynthReport } from './report.ts';
 import { DesignSource } from './source/design.ts';
-import type { View } from './source/reading.ts';
+import type { SourceView } from './source/reading.ts';
 import { Waivers } from './waivers.ts';
 import { warmYosys } from './yosys-process.ts';
 
@@ -170,7 +170,7 @@ class Check {
     );
   }
 
-  #checkPins({ ports }: Circuit): readonly PlacedPin[] {
+  #checkPins({ ports }: BitCircuit): readonly PlacedPin[] {
     const needed = (this.#options.quartus ?? this.#options.bitstream) !== undefined;
     const constraints = this.#constraints ?? (needed ? constraintsByName(this.#board) : undefined);
     if (!constraints) return [];
@@ -187,7 +187,7 @@ class Check {
       ]);
     }
     const { placed, findings } = checkPins(
-      ports as readonly TopPort[],
+      ports as readonly PortToPlace[],
       constraints,
       isOurs ? this.#board : { ...this.#board, signals: {} },
     );
@@ -208,7 +208,7 @@ class Check {
     return mapped;
   }
 
-  #reread(view: View, { top, family }: DesignSource): LoweredLogic {
+  #reread(view: SourceView, { top, family }: DesignSource): LoweredLogic {
     return logicOf(new DesignSource({ ...this.#sources, top }, view, family));
   }
 

@@ -1,6 +1,6 @@
 import { thrownFrom } from '../diagnostics/call-site.ts';
 import { fault } from '../diagnostics/diagnostic.ts';
-import type { Scheduler } from '../kernel/scheduler.ts';
+import type { TaskScheduler } from '../kernel/scheduler.ts';
 import { SpawnedTask } from '../kernel/task.ts';
 import { Wait } from '../kernel/wait.ts';
 import { type Duration, formatTime, parseDuration } from '../values/time.ts';
@@ -12,7 +12,7 @@ interface Started {
   readonly describe: () => string;
 }
 
-function start(scheduler: Scheduler, branch: Branch, index: number): Started {
+function start(scheduler: TaskScheduler, branch: Branch, index: number): Started {
   if (typeof branch === 'function') return startTask(scheduler, branch, branch.name || `branch ${index}`);
   // Calling off the wait for a task leaves the task itself running.
   const wait = branch instanceof SpawnedTask ? branch.join() : branch;
@@ -21,7 +21,7 @@ function start(scheduler: Scheduler, branch: Branch, index: number): Started {
   throw fault('bad-argument', `${String(branch)} is not a wait, a task or a function`, 'drop any await before it');
 }
 
-function startTask(scheduler: Scheduler, body: () => unknown, name: string): Started {
+function startTask(scheduler: TaskScheduler, body: () => unknown, name: string): Started {
   let cancel = (): void => {};
   const result = new Promise((resolve, reject) => {
     let ended = false;
@@ -41,7 +41,12 @@ function startTask(scheduler: Scheduler, body: () => unknown, name: string): Sta
 }
 
 /** Waits as the calling task, so that it, and not the branch that ended last, owns the turn that follows. */
-function join<T>(scheduler: Scheduler, started: readonly Started[], word: string, outcome: PromiseLike<T>): Wait<T> {
+function join<T>(
+  scheduler: TaskScheduler,
+  started: readonly Started[],
+  word: string,
+  outcome: PromiseLike<T>,
+): Wait<T> {
   const wait = scheduler.wait<T>(() => started.map((branch) => branch.describe()).join(` ${word} `), 'span');
   wait.disarm = () => {
     for (const branch of started) branch.cancel();
@@ -53,24 +58,27 @@ function join<T>(scheduler: Scheduler, started: readonly Started[], word: string
   return wait;
 }
 
-function startAll(scheduler: Scheduler, branches: readonly Branch[]): Started[] {
+function startAll(scheduler: TaskScheduler, branches: readonly Branch[]): Started[] {
   if (!Array.isArray(branches)) throw fault('bad-argument', 'the branches are not a list', 'put them in [ ]');
   return branches.map((branch, index) => start(scheduler, branch, index));
 }
 
-export function all(scheduler: Scheduler, branches: readonly Branch[]): Promise<unknown[]> {
+export function all(scheduler: TaskScheduler, branches: readonly Branch[]): Promise<unknown[]> {
   const started = startAll(scheduler, branches);
   return join(scheduler, started, 'and', Promise.all(started.map(({ result }) => result)));
 }
 
-export function race(scheduler: Scheduler, branches: readonly Branch[]): Promise<{ index: number; value: unknown }> {
+export function race(
+  scheduler: TaskScheduler,
+  branches: readonly Branch[],
+): Promise<{ index: number; value: unknown }> {
   const started = startAll(scheduler, branches);
   if (started.length === 0) throw fault('bad-argument', 'a race needs a branch', 'give at least one');
   const tagged = started.map(({ result }, index) => result.then((value) => ({ index, value })));
   return join(scheduler, started, 'or', Promise.race(tagged));
 }
 
-export function within(scheduler: Scheduler, limit: Duration, branch: Branch): Promise<unknown> {
+export function within(scheduler: TaskScheduler, limit: Duration, branch: Branch): Promise<unknown> {
   const span = parseDuration(limit);
   const started = start(scheduler, branch, 0);
   const wait = join(scheduler, [started], '', started.result);

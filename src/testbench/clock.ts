@@ -2,7 +2,7 @@ import { fault } from '../diagnostics/diagnostic.ts';
 import type { ClockSource } from '../kernel/clock-source.ts';
 import type { Timer } from '../kernel/event-queue.ts';
 import type { Pin } from '../kernel/pin.ts';
-import type { Scheduler } from '../kernel/scheduler.ts';
+import type { TaskScheduler } from '../kernel/scheduler.ts';
 import type { Wait, WaitKind } from '../kernel/wait.ts';
 import type { Duration } from '../values/time.ts';
 import { SignalView } from './signal.ts';
@@ -44,12 +44,12 @@ function numberOf(target: Watchable): () => number {
 }
 
 export class RunningClock implements Clock {
-  readonly #scheduler: Scheduler;
+  readonly #scheduler: TaskScheduler;
   readonly #source: ClockSource;
   readonly #name: string;
   readonly #risingEdge: string;
 
-  constructor(scheduler: Scheduler, source: ClockSource, name: string) {
+  constructor(scheduler: TaskScheduler, source: ClockSource, name: string) {
     this.#scheduler = scheduler;
     this.#source = source;
     this.#name = name;

@@ -1,4 +1,4 @@
-import { type Coverage, count, type Group, groupOf } from '../coverage/data.ts';
+import { type BinGroup, type Coverage, count, groupOf } from '../coverage/data.ts';
 import { fault } from '../diagnostics/diagnostic.ts';
 import { checkOptions } from '../diagnostics/known-keys.ts';
 import { suggestName } from '../diagnostics/nearest.ts';
@@ -45,7 +45,7 @@ export function createCover(coverage: Coverage | undefined): Cover {
 
 /** A group with these goals, and a function that counts a hit. */
 function counter(coverage: Coverage, name: string, goals: readonly string[]): (bin: string) => void {
-  const group: Group = groupOf(coverage, name);
+  const group: BinGroup = groupOf(coverage, name);
   for (const goal of goals) count(group.goals, goal, 0);
   let others = Object.keys(group.others).length;
   return (bin) => {

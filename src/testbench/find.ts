@@ -4,7 +4,7 @@ import { suggestName } from '../diagnostics/nearest.ts';
 import type { LogicSignal } from '../kernel/logic.ts';
 import { memoryNamed } from '../kernel/lookup.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
-import { type Found, NameTable } from '../values/name-table.ts';
+import { type FoundName, NameTable } from '../values/name-table.ts';
 import { presentName } from './former-names.ts';
 import { type Data, Named } from './named.ts';
 import { SignalView } from './signal.ts';
@@ -46,7 +46,7 @@ function attempt<T>(find: () => T): T | PinbenchError {
   }
 }
 
-export const lookUp = (mounted: MountedLogic, path: string): Found =>
+export const lookUp = (mounted: MountedLogic, path: string): FoundName =>
   NameTable.of(mounted.design).find(`${path}`.replace('::', '.'));
 
 const warned = new WeakMap<MountedLogic, Set<string>>();
@@ -58,7 +58,7 @@ function isFirstWarning(mounted: MountedLogic, name: string): boolean {
   return true;
 }
 
-function warnIfOtherwise(mounted: MountedLogic, found: Found, bits: SignalView): void {
+function warnIfOtherwise(mounted: MountedLogic, found: FoundName, bits: SignalView): void {
   if (!found.shape || !found.rest.includes('[') || warned.get(mounted)?.has(found.name)) return;
   const meant = attempt(() => Named.find(mounted, found)?.view);
   if (!(meant instanceof SignalView)) return;

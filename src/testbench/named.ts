@@ -5,7 +5,7 @@ import type { LogicSignal } from '../kernel/logic.ts';
 import { signalAt } from '../kernel/lookup.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
 import { bitsOfReal, toWord } from '../values/bits.ts';
-import type { Found } from '../values/name-table.ts';
+import type { FoundName } from '../values/name-table.ts';
 import {
   boundsOf,
   type Datum,
@@ -80,7 +80,7 @@ export class Named {
   /** From below the top module. */
   readonly name: string;
   readonly shape: Shape;
-  readonly #root: Found;
+  readonly #root: FoundName;
   /** Where it lies in its variable: the position of each element, counted from the left, and of each member. */
   readonly #path: readonly number[];
   /** Reads its value, for what the engine has no signal for, such as an element of a queue. */
@@ -89,7 +89,7 @@ export class Named {
 
   private constructor(
     mounted: MountedLogic,
-    root: Found,
+    root: FoundName,
     name: string,
     shape: Shape,
     path: readonly number[],
@@ -104,7 +104,7 @@ export class Named {
   }
 
   /** Undefined if the design's table of names lacks the first part of the name. */
-  static find(mounted: MountedLogic, root: Found): Named | undefined {
+  static find(mounted: MountedLogic, root: FoundName): Named | undefined {
     const { name, shape, value } = root;
     if (!shape) return undefined;
     let named = new Named(mounted, root, name, shape, [], value === undefined ? undefined : () => value);

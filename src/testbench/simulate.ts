@@ -8,7 +8,7 @@ import { reportAbandonedWaits, stoppedWhileWaiting } from '../kernel/hangs.ts';
 import { Kernel } from '../kernel/kernel.ts';
 import type { BinCounts, LogicSettings } from '../kernel/logic.ts';
 import { RecentUse } from '../kernel/recent-use.ts';
-import { Scheduler } from '../kernel/scheduler.ts';
+import { TaskScheduler } from '../kernel/scheduler.ts';
 import { checkedDpi, type DpiFunctions } from '../values/dpi.ts';
 import { type Plusargs, plusargList } from '../values/plusargs.ts';
 import { Random } from '../values/random.ts';
@@ -198,7 +198,7 @@ export async function simulateOn<T>(
       else printOnce(platform, test, formatDiagnostic(warning));
     },
   });
-  const scheduler = new Scheduler(kernel);
+  const scheduler = new TaskScheduler(kernel);
   const board = new Board(scheduler);
   scheduler.onSlice = () => options.onProgress?.(kernel.now);
   if (timeLimit !== undefined) limitTime(scheduler, parseDuration(timeLimit));
@@ -245,7 +245,7 @@ export async function simulateOn<T>(
   throw error;
 }
 
-function limitTime(scheduler: Scheduler, limit: bigint): void {
+function limitTime(scheduler: TaskScheduler, limit: bigint): void {
   const { kernel } = scheduler;
   const stop = (): never => {
     throw stoppedWhileWaiting(scheduler, 'time-limit', 'the time limit was reached');

@@ -6,7 +6,7 @@ import { fault } from '../diagnostics/diagnostic.ts';
 import { addNote } from '../diagnostics/note.ts';
 import type { Board } from '../kernel/board.ts';
 import { describeHang } from '../kernel/hangs.ts';
-import type { Scheduler } from '../kernel/scheduler.ts';
+import type { TaskScheduler } from '../kernel/scheduler.ts';
 import type { FileNotes, RunningTest } from './platform.ts';
 
 /** For each test, how to stop its simulations that are still running. */
@@ -16,7 +16,7 @@ const running = new WeakMap<RunningTest, Set<() => Error>>();
  * Ties a simulation to its test: a test that times out says what it was waiting for and stops the simulation, and one
  * that ends first fails. Returns a function to call when the simulation is over.
  */
-export function linkToTest(scheduler: Scheduler, test: RunningTest | undefined): () => void {
+export function linkToTest(scheduler: TaskScheduler, test: RunningTest | undefined): () => void {
   const signal = test?.signal;
   if (!test || !signal) return () => {};
   const site = captureCallSite();

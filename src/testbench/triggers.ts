@@ -1,6 +1,6 @@
 import { fault } from '../diagnostics/diagnostic.ts';
 import type { Pin } from '../kernel/pin.ts';
-import type { Scheduler } from '../kernel/scheduler.ts';
+import type { TaskScheduler } from '../kernel/scheduler.ts';
 import type { Wait } from '../kernel/wait.ts';
 import { BoardPin } from '../kernel/wiring.ts';
 import { toWord, type Word } from '../values/bits.ts';
@@ -60,7 +60,7 @@ export function wanted(
 
 /** Wakes on the first change to `goal`, or on any change if there is none. */
 export function changeOf(
-  scheduler: Scheduler,
+  scheduler: TaskScheduler,
   subject: Watched,
   goal: Word | undefined,
   description: string,
@@ -79,7 +79,7 @@ function wakeOnChange(wait: Wait<void>, subject: Watched, goal: Word | undefined
 }
 
 /** Resumes only while the value is there: a glitch, or a value that an earlier task has taken away, does not count. */
-export function levelOf(scheduler: Scheduler, subject: Watched, goal: Word): Wait<void> {
+export function levelOf(scheduler: TaskScheduler, subject: Watched, goal: Word): Wait<void> {
   const wait = scheduler.wait<void>(`${subject.name} = ${goal}`);
   wait.confirm = () => {
     if (subject.level() === goal) return true;
@@ -100,7 +100,7 @@ export interface SimEvent<T = void> {
   next(): Promise<T>;
 }
 
-export function createEvent<T>(scheduler: Scheduler, name: string): SimEvent<T> {
+export function createEvent<T>(scheduler: TaskScheduler, name: string): SimEvent<T> {
   const waiting = new Set<Wait<T>>();
   return {
     fire(value) {

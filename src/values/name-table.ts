@@ -4,7 +4,7 @@
  */
 import type { Datum, Shape } from './shapes.ts';
 
-export type Entry =
+export type NameEntry =
   /** With a value, it is a parameter. */
   | { readonly shape: number; readonly value?: Datum }
   | { readonly scope: number; readonly isInterface?: boolean }
@@ -14,11 +14,11 @@ export type Entry =
 /** Equal shapes and equal scopes stand once. The top module is the last scope. */
 export interface StoredNames {
   readonly shapes: readonly Shape[];
-  readonly scopes: readonly (readonly (readonly [name: string, entry: Entry])[])[];
+  readonly scopes: readonly (readonly (readonly [name: string, entry: NameEntry])[])[];
 }
 
 /** What the start of a dotted name means. */
-export interface Found {
+export interface FoundName {
   /** That start, with no interface port in it. */
   readonly name: string;
   /** The members and selects that follow. */
@@ -33,7 +33,7 @@ const tables = new WeakMap<object, NameTable>();
 
 export class NameTable {
   readonly #stored: StoredNames;
-  readonly #scopes: ReadonlyMap<string, Entry>[] = [];
+  readonly #scopes: ReadonlyMap<string, NameEntry>[] = [];
 
   /** A design that has none, such as a model or one that an early release saved, gets an empty table. */
   static of(design: { readonly names?: string }): NameTable {
@@ -46,13 +46,13 @@ export class NameTable {
     this.#stored = stored;
   }
 
-  #scope(index = this.#stored.scopes.length - 1): ReadonlyMap<string, Entry> {
+  #scope(index = this.#stored.scopes.length - 1): ReadonlyMap<string, NameEntry> {
     this.#scopes[index] ??= new Map(this.#stored.scopes[index]);
     return this.#scopes[index];
   }
 
   /** A name that it does not know comes back whole, with no shape. */
-  find(path: string): Found {
+  find(path: string): FoundName {
     let scope = this.#scope();
     for (let start = 0, end = 1; end <= path.length; end++) {
       if (end < path.length && path[end] !== '.' && path[end] !== '[') continue;

@@ -18,13 +18,13 @@ export interface Pen {
   text(ink: Ink, text: string, x: number, y: number): void;
 }
 
-export interface Row {
+export interface WaveRow {
   readonly signal: WaveSignal;
   radix: Radix;
 }
 
 /** The times that are shown, across this many pixels. */
-export interface View {
+export interface Viewport {
   readonly from: number;
   readonly to: number;
   readonly width: number;
@@ -37,8 +37,8 @@ export const CHARACTER_WIDTH = 7.3;
 const MARGIN = 6;
 const NOT_RECORDED = 'not recorded';
 
-export const xOf = ({ from, to, width }: View, time: number): number => ((time - from) / (to - from)) * width;
-export const timeOf = ({ from, to, width }: View, x: number): number => from + (x / width) * (to - from);
+export const xOf = ({ from, to, width }: Viewport, time: number): number => ((time - from) / (to - from)) * width;
+export const timeOf = ({ from, to, width }: Viewport, x: number): number => from + (x / width) * (to - from);
 
 /** A stretch of one value, or a `busy` one with more changes than can be told apart. */
 interface Span {
@@ -55,7 +55,7 @@ interface Stretch {
   readonly isOpen: boolean;
 }
 
-function spansOf(trace: Trace, view: View, { from, to, isOpen }: Stretch): Span[] {
+function spansOf(trace: Trace, view: Viewport, { from, to, isOpen }: Stretch): Span[] {
   const spans: Span[] = [];
   const last = Math.min(view.to, isOpen ? to - 1 : to);
   const endOf = (index: number): number => Math.min(to, index + 1 < trace.length ? trace.times[index + 1] : to);
@@ -84,7 +84,7 @@ function inkOf(trace: Trace, index: number): Ink {
 }
 
 /** Whether a value that has no room keeps its last digits, which are those that tell one value from the next. */
-export const keepsItsEnd = ({ signal, radix }: Row): boolean =>
+export const keepsItsEnd = ({ signal, radix }: WaveRow): boolean =>
   signal.kind === 'bits' && radix !== 'ascii' && radix !== 'name';
 
 /** A value that is cut short says so, and one digit alone would mislead. */
@@ -95,7 +95,7 @@ function fitted(text: string, pixels: number, keepEnd: boolean): string {
 }
 
 /** Draws what was recorded, and shades what was not. */
-export function drawRow(pen: Pen, row: Row, view: View, waves: Pick<Waves, 'end' | 'gaps'>, top: number): void {
+export function drawRow(pen: Pen, row: WaveRow, view: Viewport, waves: Pick<Waves, 'end' | 'gaps'>, top: number): void {
   const trace = row.signal.trace();
   const last = Math.min(view.to, waves.end);
   let from = view.from;
@@ -111,7 +111,7 @@ export function drawRow(pen: Pen, row: Row, view: View, waves: Pick<Waves, 'end'
   if (from <= last) drawChanges(pen, row, view, { from, to: waves.end, isOpen: false }, top);
 }
 
-function drawChanges(pen: Pen, row: Row, view: View, stretch: Stretch, top: number): void {
+function drawChanges(pen: Pen, row: WaveRow, view: Viewport, stretch: Stretch, top: number): void {
   const trace = row.signal.trace();
   const [high, middle, low] = [top + MARGIN, top + ROW_HEIGHT / 2, top + ROW_HEIGHT - MARGIN];
   const heightOf = (index: number): number => ({ 0: low, 1: high })[trace.value(index)] ?? middle;
@@ -141,7 +141,7 @@ function drawChanges(pen: Pen, row: Row, view: View, stretch: Stretch, top: numb
 }
 
 /** Round times, as close together as their labels allow. */
-function marksOf(waves: Waves, view: View): { x: number; label: string }[] {
+function marksOf(waves: Waves, view: Viewport): { x: number; label: string }[] {
   const [from, to] = [waves.absolute(view.from), waves.absolute(view.to)];
   for (let decade = 1n; ; decade *= 10n) {
     for (const step of [decade, 2n * decade, 5n * decade]) {
@@ -156,7 +156,7 @@ function marksOf(waves: Waves, view: View): { x: number; label: string }[] {
 }
 
 /** The scale of time in the first row, and its lines down to `bottom`. */
-export function drawScale(pen: Pen, waves: Waves, view: View, bottom: number): void {
+export function drawScale(pen: Pen, waves: Waves, view: Viewport, bottom: number): void {
   for (const { x, label } of marksOf(waves, view)) {
     if (x < 0) continue;
     pen.line('grid', [x, MARGIN, x, bottom]);

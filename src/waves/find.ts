@@ -2,7 +2,7 @@
 import { suggestName } from '../diagnostics/nearest.ts';
 import { nameMatcher } from '../values/name-pattern.ts';
 import { partOf, splitSelect } from './buses.ts';
-import type { Row } from './draw.ts';
+import type { WaveRow } from './draw.ts';
 import { type Radix, radixFor } from './format.ts';
 import { splitRadix } from './saved-view.ts';
 import type { WaveSignal } from './waves.ts';
@@ -40,11 +40,11 @@ export function rowsNamed(
   signals: readonly WaveSignal[],
   texts: readonly string[],
   usual: Radix,
-): { rows: Row[]; missing: string[] } {
+): { rows: WaveRow[]; missing: string[] } {
   const byPath = new Map<string, WaveSignal>();
   for (const signal of signals) byPath.set(signal.path, signal).set(keyOf(signal), signal);
   const find: Find = (path) => [byPath.get(path) ?? []].flat();
-  const [rows, missing]: [Row[], string[]] = [[], []];
+  const [rows, missing]: [WaveRow[], string[]] = [[], []];
   for (const { name, radix } of texts.map(splitRadix)) {
     const [signal] = withSelects(name, find);
     if (signal) rows.push({ signal, radix: radix ?? radixFor(signal, usual) });
@@ -54,7 +54,7 @@ export function rowsNamed(
 }
 
 /** What `rowsNamed` takes. */
-export function namesOfRows(signals: readonly WaveSignal[], rows: readonly Row[]): string[] {
+export function namesOfRows(signals: readonly WaveSignal[], rows: readonly WaveRow[]): string[] {
   const paths = new Set(rows.map(({ signal }) => signal.path));
   const ranges = new Map<string, Set<string>>();
   for (const { path, range } of signals)

@@ -3,7 +3,7 @@
  * it is done to their lines: each change of a struct is followed by those of its members that differ.
  */
 
-export interface Member {
+export interface MemberBits {
   readonly low: number;
   readonly width: number;
   readonly code: string;
@@ -30,7 +30,7 @@ export class MemberLines {
   #out = new Uint8Array(0);
   #next = new Uint8Array(0);
 
-  add(code: string, width: number, members: readonly Member[]): void {
+  add(code: string, width: number, members: readonly MemberBits[]): void {
     if (members.length === 0) return;
     const encoder = new TextEncoder();
     const key = keyOf(encoder.encode(code), 0, code.length);

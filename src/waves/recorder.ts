@@ -9,7 +9,7 @@ import { NameTable } from '../values/name-table.ts';
 import { membersOf } from '../values/shapes.ts';
 import { type Duration, formatTime, parseDuration } from '../values/time.ts';
 import { CompositeTrack } from './composite-track.ts';
-import { Selection } from './selection.ts';
+import { SignalSelection } from './selection.ts';
 import { TextTrack } from './text-track.ts';
 import { type ByteSink, type VcdVariable, VcdWriter } from './vcd-writer.ts';
 
@@ -50,7 +50,7 @@ export function recordVcd(
   if (to !== undefined && to < from)
     throw fault('bad-argument', 'the waveform ends before it starts', 'give `from` before `to`');
   const { kernel } = board;
-  const selection = new Selection(options.signals);
+  const selection = new SignalSelection(options.signals);
   const recorder = new Recorder(board, new VcdWriter(open()), selection, from, to);
   // No run of clock edges may cross an end of the window.
   for (const time of [from, to]) {
@@ -70,7 +70,7 @@ class Recorder implements VcdRecording {
   readonly #board: Board;
   readonly #kernel: Kernel;
   readonly #writer: VcdWriter;
-  readonly #selection: Selection;
+  readonly #selection: SignalSelection;
   readonly #from: bigint;
   readonly #to: bigint | undefined;
   #exhibitsSeen = 0;
@@ -90,7 +90,7 @@ class Recorder implements VcdRecording {
   #stampedOffset = -1;
   #stampedEpoch = 0n;
 
-  constructor(board: Board, writer: VcdWriter, selection: Selection, from: bigint, to: bigint | undefined) {
+  constructor(board: Board, writer: VcdWriter, selection: SignalSelection, from: bigint, to: bigint | undefined) {
     this.#board = board;
     this.#kernel = board.kernel;
     this.#writer = writer;

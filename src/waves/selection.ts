@@ -3,7 +3,7 @@ import { suggestName } from '../diagnostics/nearest.ts';
 import { nameMatcher } from '../values/name-pattern.ts';
 
 /** Which names a list of patterns asks for. A pattern may leave out the instance's name; a scope takes in all below it. */
-export class Selection {
+export class SignalSelection {
   readonly #patterns: { text: string; regExp: RegExp; used: boolean }[] | undefined;
   readonly #offered: string[] = [];
 

@@ -8,7 +8,7 @@ import {
   labelsOf,
   type Pen,
   ROW_HEIGHT,
-  type Row,
+  type WaveRow,
 } from './draw.ts';
 import type { Waves } from './waves.ts';
 
@@ -29,7 +29,7 @@ const escaped = (text: string): string =>
 const short = (value: number): number => Math.round(value * 10) / 10;
 
 /** A picture of these rows between two times, with `width` pixels for the waves. It has no style sheet or script. */
-export function drawSvg(waves: Waves, rows: readonly Row[], from: number, to: number, width = 800): string {
+export function drawSvg(waves: Waves, rows: readonly WaveRow[], from: number, to: number, width = 800): string {
   const labels = labelsOf(rows.map(({ signal }) => signal));
   const left = Math.ceil(16 + CHARACTER_WIDTH * labels.reduce((most, { length }) => Math.max(most, length), 0));
   const [fullWidth, height] = [left + width + 8, ROW_HEIGHT * (rows.length + 1) + 4];

@@ -9,7 +9,7 @@ import type { Labels } from '../values/shapes.ts';
 import { labelsOfWords } from './enumerations.ts';
 import type { TraceKind } from './trace.ts';
 
-export interface Declaration {
+export interface VcdDeclaration {
   /** From the outermost inwards. */
   readonly scopes: readonly string[];
   /** The name, and after a space any range or bit, as in `count [7:0]`. */
@@ -25,7 +25,7 @@ export interface Declaration {
 export interface VcdListener<Variable extends { readonly kind: TraceKind; readonly width: number }> {
   timescale(femtoseconds: bigint): void;
   /** With `sameAs`, this is one more name for that variable. */
-  declare(declaration: Declaration, sameAs: Variable | undefined): Variable;
+  declare(declaration: VcdDeclaration, sameAs: Variable | undefined): Variable;
   /** Comes before any value. In ticks, as a bigint only where a number would not be exact. It may return what is wrong with the time. */
   time(ticks: number | bigint): string | undefined;
   /** A real, or bits that are all 0 or 1 and make a safe integer. */

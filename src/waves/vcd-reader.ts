@@ -1,7 +1,7 @@
 import { fault } from '../diagnostics/diagnostic.ts';
 import { joinBits } from './buses.ts';
 import { Trace } from './trace.ts';
-import { type Declaration, type VcdListener, VcdParser } from './vcd-parser.ts';
+import { type VcdDeclaration, type VcdListener, VcdParser } from './vcd-parser.ts';
 import { signalOf, Waves } from './waves.ts';
 
 /** Keeps what a VCD says in memory. */
@@ -14,7 +14,7 @@ export class WavesBuilder implements VcdListener<Trace> {
     this.waves.tick = femtoseconds;
   }
 
-  declare(declaration: Declaration, sameAs: Trace | undefined): Trace {
+  declare(declaration: VcdDeclaration, sameAs: Trace | undefined): Trace {
     const trace = sameAs ?? new Trace(declaration.kind, declaration.width);
     this.waves.signals.push(signalOf({ ...declaration, kind: trace.kind, width: trace.width }, () => trace));
     return trace;

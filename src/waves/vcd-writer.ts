@@ -1,7 +1,7 @@
 import { entriesFor } from '../values/bits.ts';
 import { type Bounds, boundsOf, type Labels, labelsIn, membersOf, type Shape } from '../values/shapes.ts';
 import { wordsOfLabels } from './enumerations.ts';
-import { type Member, MemberLines } from './members.ts';
+import { type MemberBits, MemberLines } from './members.ts';
 import { LONGEST_STAMP, writeStamp } from './stamps.ts';
 
 /** A change to what has been written: `head` in place of the first `replacing` bytes, and the rest through `revise`. */
@@ -35,7 +35,7 @@ interface Declaration {
   readonly type: string;
   readonly name: string;
   readonly labels: Labels | undefined;
-  readonly members: readonly Member[];
+  readonly members: readonly MemberBits[];
   code: string;
 }
 

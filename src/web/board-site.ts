@@ -23,7 +23,7 @@ import type { SiteFiles } from './server.ts';
 type Engine = Pick<CompileOptions, 'engine' | 'fourState'>;
 
 /** A module whose default export is a panel, or Verilog for an FPGA board. */
-export type Subject = Engine &
+export type SiteSubject = Engine &
   ({ readonly panel: string } | Pick<SynthOptions, (keyof CompileOptions & keyof SynthOptions) | 'board' | 'pins'>);
 
 export interface BuiltBoard extends Pick<Panel, 'title' | 'rules' | 'choices'> {
@@ -137,7 +137,7 @@ async function buildFpga(options: SynthOptions & Engine, depend: Depend): Promis
   };
 }
 
-export function buildBoard(subject: Subject, depend: Depend = () => {}): Promise<BuiltBoard> {
+export function buildBoard(subject: SiteSubject, depend: Depend = () => {}): Promise<BuiltBoard> {
   return 'panel' in subject ? buildPanel(resolve(subject.panel), subject, depend) : buildFpga(subject, depend);
 }
 

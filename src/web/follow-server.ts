@@ -1,5 +1,5 @@
 /** A page's side of the server's `changes`. */
-export interface Follower {
+export interface ServerFollower {
   /** The site may have changed. Calls do not overlap. */
   changed(): Promise<void>;
   connected(isConnected: boolean): void;
@@ -8,7 +8,7 @@ export interface Follower {
 }
 
 /** The browser keeps trying a server that has gone, so one that comes back on its port is found again. */
-export function followServer({ changed, connected, rebuilding }: Follower): void {
+export function followServer({ changed, connected, rebuilding }: ServerFollower): void {
   const source = new EventSource('changes');
   let last = Promise.resolve();
   source.onerror = () => connected(false);

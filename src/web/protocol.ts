@@ -36,7 +36,7 @@ export interface KeyView {
 
 /** What the page needs in order to draw each kind of widget. */
 export interface Shapes {
-  row: { readonly of: readonly View[]; readonly board?: string };
+  row: { readonly of: readonly WidgetView[]; readonly board?: string };
   column: Shapes['row'];
   lamps: {
     readonly lamps: readonly LampView[];
@@ -58,10 +58,10 @@ export interface Shapes {
 
 export type Kind = keyof Shapes;
 export type ViewOf<K extends Kind> = Shapes[K] & { readonly kind: K; readonly id: number; readonly label?: string };
-export type View = { [K in Kind]: ViewOf<K> }[Kind];
+export type WidgetView = { [K in Kind]: ViewOf<K> }[Kind];
 
 /** What changes, for each kind of widget that shows something. */
-export interface States {
+export interface WidgetStates {
   /** The share of the time for which each LED is on. */
   lamps: { readonly duties: readonly number[] };
   digits: { readonly duties: readonly number[]; readonly text: string };
@@ -74,16 +74,16 @@ export interface States {
   pegs: { readonly text: string };
 }
 
-export type State = States[keyof States];
+export type WidgetState = WidgetStates[keyof WidgetStates];
 
 /** A key, a place or a hole goes to a value: 1 for down, on or in, and 0 for the reverse. */
-export interface Input {
+export interface PanelInput {
   readonly id: number;
   readonly index: number;
   readonly value: number;
 }
 
-export interface Pace {
+export interface PlaySpeed {
   /** Simulated seconds in a second. It may be `Infinity`. */
   readonly speed: number;
   readonly paused: boolean;
@@ -94,7 +94,7 @@ export interface Start {
   readonly sources?: Manifest['sources'];
   readonly chosen: Readonly<Record<string, string>>;
   readonly seed: number;
-  readonly pace: Pace;
+  readonly pace: PlaySpeed;
   /** The labels of the switches that are to be up or down from power-up. */
   readonly switches: Readonly<Record<string, boolean>>;
 }
@@ -121,8 +121,8 @@ export type Wanted = readonly string[] | 'usual' | undefined;
 
 export type Command =
   | ({ readonly type: 'start' } & Start)
-  | ({ readonly type: 'pace' } & Pace)
-  | ({ readonly type: 'input' } & Input)
+  | ({ readonly type: 'pace' } & PlaySpeed)
+  | ({ readonly type: 'input' } & PanelInput)
   | { readonly type: 'step'; readonly span: string }
   | { readonly type: 'record'; readonly wanted: Wanted }
   | { readonly type: 'why'; readonly id: number; readonly question: Question }
@@ -131,11 +131,11 @@ export type Command =
 /** Inputs that wait for simulated time to pass. */
 export interface Pending {
   /** A key that the player has let go of, and that is still down. */
-  readonly held: Pick<Input, 'id' | 'index'> | undefined;
+  readonly held: Pick<PanelInput, 'id' | 'index'> | undefined;
   readonly waiting: number;
 }
 
-export interface Frame {
+export interface PanelFrame {
   /** Picoseconds. */
   readonly now: bigint;
   /** The page may have asked for a pause since. */
@@ -145,12 +145,12 @@ export interface Frame {
   /** Only where time passes so slowly that the player would notice. */
   readonly pending: Pending | undefined;
   /** Those that changed, by the widget's id. */
-  readonly states: ReadonlyMap<number, State>;
+  readonly states: ReadonlyMap<number, WidgetState>;
 }
 
 export type Report =
-  | { readonly type: 'built'; readonly view: View }
-  | ({ readonly type: 'frame' } & Frame)
+  | { readonly type: 'built'; readonly view: WidgetView }
+  | ({ readonly type: 'frame' } & PanelFrame)
   | { readonly type: 'signals'; readonly signals: readonly Recordable[]; readonly usual: readonly string[] | undefined }
   | { readonly type: 'recording' }
   | { readonly type: 'why'; readonly id: number; readonly answer: Explained }

@@ -3,9 +3,9 @@ import { ATmega328P, ATmega2560 } from 'pinbench/mcu';
 import { expect, test } from 'vitest';
 import { differenceOnSeed, firstDifference, interpreter, withoutH } from '../../fuzz/avr/compare.ts';
 import { avr8js, buildSimavr, hasLibsimavr, pinbench, simavr } from '../../fuzz/avr/cores.ts';
-import { Machine } from '../../src/mcu/machine/machine.ts';
+import { AvrMachine } from '../../src/mcu/machine/machine.ts';
 import { Runner } from '../../src/mcu/machine/runner.ts';
-import { Program } from '../../src/mcu/program/program.ts';
+import { FlashProgram } from '../../src/mcu/program/program.ts';
 import { build, inFolder, testWithGcc } from '../support/mcu.ts';
 import { testWith } from '../support/tools.ts';
 
@@ -28,12 +28,12 @@ test('a run that stops just after sei, reti or a write of I holds interrupts off
   const [CLI, SEI, RETI, NOP, NEXT] = [0x94f8, 0x9478, 0x9518, 0, 0xf000];
   // Each 0xf008 is a branch over one instruction that is never taken, so that a block ends after that one.
   const loop = [0xe800, CLI, 0xf008, SEI, NOP, CLI, 0xf008, 0xbf0f, 0xf008, 0xbf0f, NEXT, 0xd001, 0xcff3, RETI];
-  const program = new Program(
+  const program = new FlashProgram(
     'loop',
     { segments: [{ address: 0, bytes: new Uint8Array(Uint16Array.from(loop).buffer) }], symbols: [] },
     ATmega328P,
   );
-  const runner = new Runner(new Machine(program), { hot: 0, skipLoops: false });
+  const runner = new Runner(new AvrMachine(program), { hot: 0, skipLoops: false });
   const shieldedAt = new Set();
   const freeAt = new Set();
   for (let limit = 30; limit < 90; limit++) {

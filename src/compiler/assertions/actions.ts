@@ -7,7 +7,7 @@ import { stringConstant } from '../elaborate/literals.ts';
 import { repeatLoop } from '../elaborate/loops.ts';
 import { binary, builtin, evaluation, sequence, widthOf } from '../elaborate/nodes.ts';
 import type { AssertionLogic } from './logic.ts';
-import type { Tally } from './property.ts';
+import type { EndedAttempts } from './property.ts';
 
 /** The call, if the action is only a `$error` or a `$fatal`. Either ends the run, so no later attempt matters. */
 export function fatalCallOf(action: Statement): Builtin | undefined {
@@ -76,7 +76,7 @@ function withAge(call: Builtin, age: Expression, logic: AssertionLogic): Builtin
 }
 
 /** The action, once for each attempt of the tally. `captured` are the automatic variables that it may read. */
-export function performed(action: Statement, tally: Tally, logic: AssertionLogic, mayFork: boolean): Statement {
+export function performed(action: Statement, tally: EndedAttempts, logic: AssertionLogic, mayFork: boolean): Statement {
   const { at } = logic;
   const { count, age, recall = [] } = tally;
   const captured = accessesOf(sequence(recall, at)).writes.flatMap((each) =>

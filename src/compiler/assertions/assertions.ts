@@ -23,20 +23,20 @@ import type { ConcurrentAssertion, NamedProperty } from '../syntax/verification-
 import { errorCall } from './actions.ts';
 import { automatonOf } from './automaton.ts';
 import { Binder } from './binder.ts';
-import { type Assertion, addProof, Checker } from './checker.ts';
+import { addProof, type CheckedAssertion, Checker } from './checker.ts';
 import { AutomatonCircuit } from './circuit.ts';
 import { bindClock, clockOfProcedure, defaultClock } from './clocks.ts';
-import { Control, type Controlled, isControl, type Switches, TYPES } from './control.ts';
+import { AssertionControl, type Controlled, isControl, type Switches, TYPES } from './control.ts';
 import { immediateCheck, violationCheck } from './immediate.ts';
-import { type Declared, type Instance, substituted, type Written } from './instances.ts';
+import { type DeclaredProperty, type PropertyInstance, type ScopedSyntax, substituted } from './instances.ts';
 import { AssertionLogic, negated } from './logic.ts';
 import { Monitor } from './monitor.ts';
 import { enabling, expectation } from './procedural.ts';
-import type { ClockingEvent, Property } from './property.ts';
+import type { ClockingEvent, ElaboratedProperty } from './property.ts';
 import { clockOfBlock, Races } from './races.ts';
 import { automaticsIn, changeOf, Sampling } from './sampling.ts';
 
-type Actions = Pick<Assertion, 'pass' | 'fail'>;
+type Actions = Pick<CheckedAssertion, 'pass' | 'fail'>;
 
 interface Procedure {
   readonly syntax: Extract<Syntax.Item, { kind: 'process' }>;
@@ -50,8 +50,8 @@ const CHANGES = ['$rose', '$fell', '$stable', '$changed'];
 class Assertions {
   readonly sites: AssertionSite[] = [];
   readonly #sampling = new Sampling();
-  readonly #disables = new Map<Names, Written>();
-  readonly #controls: Control[] = [];
+  readonly #disables = new Map<Names, ScopedSyntax>();
+  readonly #controls: AssertionControl[] = [];
   readonly #controlled: Controlled[] = [];
   /** Work that waits for the end of elaboration: `#fills` complete statements, and `#additions` add processes. */
   readonly #fills: (() => void)[] = [];
@@ -73,8 +73,8 @@ class Assertions {
     this.#disables.set(names, { syntax: item.condition, names });
   }
 
-  #declared(syntax: NamedProperty, home: Names): Declared {
-    const declared: Declared = {
+  #declared(syntax: NamedProperty, home: Names): DeclaredProperty {
+    const declared: DeclaredProperty = {
       kind: 'intrinsic',
       syntax,
       names: home,
@@ -109,9 +109,14 @@ class Assertions {
     return (procedure && clockOfProcedure(procedure.syntax.body, procedure.names)) ?? defaultClock(names, at);
   }
 
-  #bind(whole: Written | Instance, isSequence: boolean, logic: AssertionLogic, isDisabled: boolean): Property {
+  #bind(
+    whole: ScopedSyntax | PropertyInstance,
+    isSequence: boolean,
+    logic: AssertionLogic,
+    isDisabled: boolean,
+  ): ElaboratedProperty {
     const { at, names } = logic;
-    let disable: Written | undefined;
+    let disable: ScopedSyntax | undefined;
     for (let scope: Names | undefined = names; isDisabled && scope; scope = scope.outer)
       disable ??= this.#disables.get(scope);
     let inferred: [ClockingEvent | undefined] | undefined;
@@ -134,7 +139,7 @@ class Assertions {
     return switches;
   }
 
-  #add(make: () => Assertion | undefined, switches: Switches, { elaboration }: Names): void {
+  #add(make: () => CheckedAssertion | undefined, switches: Switches, { elaboration }: Names): void {
     const sampling = this.#sampling;
     this.#additions.push((races) => {
       const assertion = make();
@@ -148,7 +153,7 @@ class Assertions {
   }
 
   /** An event that is triggered where a sequence ends (9.4.2.4). Inside a property, its `triggered` is logic (16.9.11). */
-  #endOf(instance: Instance): Expression {
+  #endOf(instance: PropertyInstance): Expression {
     const { at, names } = instance;
     const logic = new AssertionLogic(at, names);
     const property = this.#bind(instance, true, logic, false);
@@ -214,7 +219,7 @@ class Assertions {
       verb === 'cover' && !synthesis && !actions.pass && property.items.every(({ local }) => local !== undefined);
     const isWanted = (): boolean => !isSilent || this.#measuresCoverage;
     const switches = this.#switchesOf(logic, TYPES.concurrent, verb);
-    let start: Pick<Assertion, 'begins' | 'upkeep'> = { begins: logic.all() };
+    let start: Pick<CheckedAssertion, 'begins' | 'upkeep'> = { begins: logic.all() };
     if (procedure?.syntax.keyword !== 'assert') {
       this.#fills.push(() => {
         if (!isWanted()) return;
@@ -286,7 +291,7 @@ class Assertions {
 
   task(call: Syntax.Expression, names: Names): Statement | undefined {
     if (call.kind !== 'system' || !isControl(call.name)) return undefined;
-    const control = new Control(call, names);
+    const control = new AssertionControl(call, names);
     if (!names.elaboration.synthesis) this.#controls.push(control);
     return control.statement;
   }
@@ -337,7 +342,7 @@ class Assertions {
     return name === '$past' ? sampled(past) : changeOf(name, sampled(value), sampled(past), logic);
   }
 
-  #clockOfCall(name: string, event: Written | undefined, at: Token, names: Names): ClockingEvent {
+  #clockOfCall(name: string, event: ScopedSyntax | undefined, at: Token, names: Names): ClockingEvent {
     const inferred = (): ClockingEvent => {
       const clock = this.#binder
         ? this.#binder.flow

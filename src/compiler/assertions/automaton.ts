@@ -13,7 +13,7 @@ import { constant, constantTruth, read } from '../elaborate/nodes.ts';
 import { defaultValue } from '../values/value.ts';
 import type { AssertionLogic } from './logic.ts';
 import { type Progress, progress, type Sample } from './progress.ts';
-import type { MatchItem, Property, Verdict } from './property.ts';
+import type { AttemptVerdict, ElaboratedProperty, MatchItem } from './property.ts';
 import { automaticsIn } from './sampling.ts';
 import * as T from './terms.ts';
 
@@ -23,7 +23,7 @@ const MOST_TRANSITIONS = 16_384;
 /** In characters of their keys. */
 const MOST_TERMS = 2_000_000;
 
-export interface State {
+export interface AutomatonState {
   /** State 0 is that of an attempt which is just beginning. */
   readonly index: number;
   readonly term: T.Term;
@@ -39,8 +39,8 @@ export interface State {
 export interface Outcome {
   /** Equal for outcomes that are the same. */
   readonly key: string;
-  readonly verdict?: Verdict;
-  readonly targets: readonly State[];
+  readonly verdict?: AttemptVerdict;
+  readonly targets: readonly AutomatonState[];
   /** The values that the state which it leads to will hold, one for each of its slots. */
   readonly values: readonly Expression[];
 }
@@ -67,7 +67,11 @@ const mustRunOnce = ({ local, value }: MatchItem): boolean =>
 const TOO_LARGE = Symbol('too large');
 
 /** Nothing, if it would be too large or has no end. */
-export function automatonOf(property: Property, logic: AssertionLogic, options: AutomatonOptions): State[] | undefined {
+export function automatonOf(
+  property: ElaboratedProperty,
+  logic: AssertionLogic,
+  options: AutomatonOptions,
+): AutomatonState[] | undefined {
   if (property.captured > 0 || property.items.some(mustRunOnce)) return undefined;
   try {
     return new Explorer(property, logic, options).explore();
@@ -78,18 +82,18 @@ export function automatonOf(property: Property, logic: AssertionLogic, options: 
 }
 
 class Explorer {
-  readonly #property: Property;
+  readonly #property: ElaboratedProperty;
   readonly #logic: AssertionLogic;
   readonly #options: AutomatonOptions;
-  readonly #states: State[] = [];
-  readonly #byKey = new Map<string, State>();
+  readonly #states: AutomatonState[] = [];
+  readonly #byKey = new Map<string, AutomatonState>();
   readonly #types = new Map<Type, number>();
   /** For each condition, the locals that it reads. */
   readonly #reads: readonly (readonly number[])[];
   #transitions = 0;
   #terms = 0;
 
-  constructor(property: Property, logic: AssertionLogic, options: AutomatonOptions) {
+  constructor(property: ElaboratedProperty, logic: AssertionLogic, options: AutomatonOptions) {
     const { conditions, locals } = property;
     this.#property = property;
     this.#logic = logic;
@@ -101,7 +105,7 @@ class Explorer {
     );
   }
 
-  explore(): State[] {
+  explore(): AutomatonState[] {
     const states = this.#states;
     states.push({ index: 0, term: this.#property.term, isReal: false, age: 0, isShared: false, slots: [] });
     for (const state of states) state.next = this.#decide(state, new Map());
@@ -125,7 +129,7 @@ class Explorer {
   }
 
   /** Tries the tick with the answers so far, taking yes for each new question, and then goes back over those. */
-  #decide(state: State, given: ReadonlyMap<string, boolean>): Decision {
+  #decide(state: AutomatonState, given: ReadonlyMap<string, boolean>): Decision {
     this.#terms += state.term.key.length;
     if (++this.#transitions > MOST_TRANSITIONS || this.#terms > MOST_TERMS) throw TOO_LARGE;
     const { conditions, items, locals, clocks } = this.#property;
@@ -164,14 +168,14 @@ class Explorer {
     }, outcome);
   }
 
-  #outcome(from: State, { rest, isReal: hasTested, hasMatched }: Progress): Outcome {
+  #outcome(from: AutomatonState, { rest, isReal: hasTested, hasMatched }: Progress): Outcome {
     const { splits, tellsVacuous } = this.#options;
     const isReal = !tellsVacuous || from.isReal || hasTested;
     if (rest === T.TRUE || rest === T.FALSE) {
       const verdict = hasMatched || (rest === T.TRUE && isReal) ? 'passed' : rest === T.TRUE ? 'vacuous' : 'failed';
       return { key: verdict, verdict, targets: [], values: [] };
     }
-    const held = new Map<string, T.Held>();
+    const held = new Map<string, T.LocalValue>();
     const values: Expression[] = [];
     const slots: Expression[] = [];
     const renamed = T.withHeld(rest, ({ key, value }) => {
@@ -182,7 +186,7 @@ class Explorer {
         slots.push(read(this.#logic.variable(type)));
         held.set(key, { key: `${slots.length}:${this.#types.get(type)}`, value: slots.at(-1) });
       }
-      return held.get(key) as T.Held;
+      return held.get(key) as T.LocalValue;
     });
     const terms = splits && slots.length === 0 && renamed.kind === 'and' ? renamed.parts : [renamed];
     const targets = terms.map((term) => this.#stateOf(term, isReal, from.age + 1, slots));
@@ -190,7 +194,7 @@ class Explorer {
     return { key, verdict: hasMatched ? 'passed' : undefined, targets, values };
   }
 
-  #stateOf(term: T.Term, isReal: boolean, age: number, slots: readonly Expression[]): State {
+  #stateOf(term: T.Term, isReal: boolean, age: number, slots: readonly Expression[]): AutomatonState {
     const key = `${term.key} ${isReal} ${this.#property.locals.length > 0 ? age : ''}`;
     let state = this.#byKey.get(key);
     if (!state) {

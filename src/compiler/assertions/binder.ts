@@ -1,4 +1,4 @@
-/** From the syntax of one assertion to its `Property`, by the derived forms of F.3.4. */
+/** From the syntax of one assertion to its `ElaboratedProperty`, by the derived forms of F.3.4. */
 import type { Expression, Statement, Variable } from '../design/design.ts';
 import { rewritten, withOperands } from '../design/rewrite.ts';
 import type { Type } from '../design/types.ts';
@@ -16,9 +16,9 @@ import type { Token } from '../sources/tokens.ts';
 import type * as Syntax from '../syntax/tree.ts';
 import type { Rule } from '../syntax/verification-tree.ts';
 import { bindClock, clockOfDeclaration, isSameClock } from './clocks.ts';
-import { enter, type Instance, instanceIn, isDollar, substituted, type Written } from './instances.ts';
+import { enter, instanceIn, isDollar, type PropertyInstance, type ScopedSyntax, substituted } from './instances.ts';
 import { type AssertionLogic, truth } from './logic.ts';
-import type { ClockingEvent, MatchItem, Property } from './property.ts';
+import type { ClockingEvent, ElaboratedProperty, MatchItem } from './property.ts';
 import { automaticsIn, type Sampling } from './sampling.ts';
 import * as T from './terms.ts';
 
@@ -28,7 +28,7 @@ export interface AssertionContext {
   readonly sampling: Sampling;
   /** The clock of the procedure that the assertion is in, or else the default clocking. */
   clock(): ClockingEvent | undefined;
-  readonly disable: Written | undefined;
+  readonly disable: ScopedSyntax | undefined;
 }
 
 interface Bound {
@@ -67,7 +67,7 @@ export class Binder {
   }
 
   /** `isSequence`: every match of a sequence counts. */
-  bind(whole: Written | Instance, isSequence: boolean): Property {
+  bind(whole: ScopedSyntax | PropertyInstance, isSequence: boolean): ElaboratedProperty {
     const { at } = 'declared' in whole ? whole : whole.syntax;
     const bound = 'declared' in whole ? this.#instance(whole, true) : this.#bind(whole, true);
     const term = isSequence ? T.each(this.#asSequence(bound, at)) : this.#asProperty(bound, at);
@@ -119,11 +119,11 @@ export class Binder {
     return this.#conditions.push(this.#sampled(truth(value))) - 1;
   }
 
-  #value({ syntax, names }: Written): Expression {
+  #value({ syntax, names }: ScopedSyntax): Expression {
     return asCondition(names.bind(syntax));
   }
 
-  #disabling(written: Written): Expression {
+  #disabling(written: ScopedSyntax): Expression {
     const { syntax } = substituted(written);
     const { disable, logic } = this.#around;
     if (syntax.kind === 'system' && syntax.name === '$inferred_disable')
@@ -153,7 +153,7 @@ export class Binder {
   }
 
   /** `isOutermost`: a `disable iff` may stand here. */
-  #bind(given: Written, isOutermost = false): Bound {
+  #bind(given: ScopedSyntax, isOutermost = false): Bound {
     const written = substituted(given);
     const { syntax, names } = written;
     if (syntax.kind === 'rule') return this.#rule(syntax, names, isOutermost);
@@ -187,7 +187,7 @@ export class Binder {
     throw illegal(target.at, 'a sequence can assign only to its local variables', 'declare it in the sequence');
   }
 
-  #instance(instance: Instance, isOutermost: boolean): Bound {
+  #instance(instance: PropertyInstance, isOutermost: boolean): Bound {
     const { syntax, names: home } = instance.declared;
     // An instance may well be the argument of another of the same name, so only one that holds itself is recursion.
     if (this.#entered.includes(instance.at)) {
@@ -195,7 +195,7 @@ export class Binder {
       throw illegal(instance.at, `${syntax.name.text} is defined in terms of itself`, 'use a repetition');
     }
     const { inner, locals } = enter(instance);
-    const [first, last]: [[number, Written][], [Written, number][]] = [[], []];
+    const [first, last]: [[number, ScopedSyntax][], [ScopedSyntax, number][]] = [[], []];
     for (const [{ name, type, dimensions, direction }, actual] of locals) {
       if (!type) throw illegal(name.at, `the local argument ${name.text} has no type`, 'give it one');
       const local = this.#local(name, unpacked(inner.typeOf(type), dimensions, inner), inner);
@@ -250,7 +250,7 @@ export class Binder {
 
   #rule(rule: Rule, names: Names, isOutermost: boolean): Bound {
     const { operator, operands, at } = rule;
-    const operand = (index: number): Written => ({ syntax: operands[index], names });
+    const operand = (index: number): ScopedSyntax => ({ syntax: operands[index], names });
     if (operator === '@') {
       if (operands.length === 0)
         throw illegal(at, 'this event stands where a sequence is wanted', 'check the argument');

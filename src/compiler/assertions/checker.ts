@@ -25,15 +25,22 @@ import { AutomatonCircuit } from './circuit.ts';
 import type { Switches } from './control.ts';
 import { type AssertionLogic, differs, edgesOf, negated, setLater, toggle } from './logic.ts';
 import { Monitor } from './monitor.ts';
-import type { ClockingEvent, Evaluator, Property, Tally, Tick, Verdict } from './property.ts';
+import type {
+  AttemptKeeper,
+  AttemptVerdict,
+  ClockingEvent,
+  ElaboratedProperty,
+  EndedAttempts,
+  Tick,
+} from './property.ts';
 import type { Races } from './races.ts';
 import type { Sampling } from './sampling.ts';
 import { verdictAtEnd } from './terms.ts';
 
-export interface Assertion {
+export interface CheckedAssertion {
   readonly verb: string;
   readonly logic: AssertionLogic;
-  readonly property: Property;
+  readonly property: ElaboratedProperty;
   readonly pass?: Statement;
   readonly fail?: Statement;
   /** Counts the attempts that pass and are not vacuous. */
@@ -51,7 +58,7 @@ export interface CheckerContext {
 }
 
 /** For a prover, which knows only ticks: the claim is that no attempt fails now. */
-export function addProof({ verb, logic, property, begins, upkeep = [] }: Assertion, sampling: Sampling): void {
+export function addProof({ verb, logic, property, begins, upkeep = [] }: CheckedAssertion, sampling: Sampling): void {
   const { at, names } = logic;
   const synthesis = names.elaboration.synthesis as Synthesis;
   const isCover = verb === 'cover';
@@ -84,15 +91,15 @@ export function addProof({ verb, logic, property, begins, upkeep = [] }: Asserti
 }
 
 export class Checker {
-  readonly #assertion: Assertion;
+  readonly #assertion: CheckedAssertion;
   readonly #logic: AssertionLogic;
   readonly #setting: CheckerContext;
   readonly #fail: Statement | undefined;
-  readonly #evaluator: Evaluator;
+  readonly #evaluator: AttemptKeeper;
   /** Whether a second process gives the verdicts, later in the time step than the one that evaluates the property. */
   readonly #reacts: boolean;
 
-  constructor(assertion: Assertion, setting: CheckerContext) {
+  constructor(assertion: CheckedAssertion, setting: CheckerContext) {
     const { verb, logic, property, pass, fail, counter, begins } = assertion;
     const { sampling, races, switches } = setting;
     const { disable } = property;
@@ -180,9 +187,9 @@ export class Checker {
   }
 
   /** The verdicts that run an action or are counted. The others need not be worked out. */
-  get #wanted(): Verdict[] {
+  get #wanted(): AttemptVerdict[] {
     const { pass, counter } = this.#assertion;
-    const wanted: Verdict[] = pass ? ['passed', 'vacuous'] : counter ? ['passed'] : [];
+    const wanted: AttemptVerdict[] = pass ? ['passed', 'vacuous'] : counter ? ['passed'] : [];
     return this.#fail ? [...wanted, 'failed'] : wanted;
   }
 
@@ -222,8 +229,8 @@ export class Checker {
       return register;
     };
     const tallies = new Map(this.#wanted.map((verdict) => [verdict, tick.ended(verdict)]));
-    const ended = (verdict: Verdict): Tally => {
-      const tally = tallies.get(verdict) as Tally;
+    const ended = (verdict: AttemptVerdict): EndedAttempts => {
+      const tally = tallies.get(verdict) as EndedAttempts;
       const isFatal = verdict === 'failed' && fatalCallOf(this.#fail as Statement);
       return { ...tally, any: kept(tally.any), ...(isFatal ? { age: kept(tally.age) } : { count: kept(tally.count) }) };
     };

@@ -17,9 +17,9 @@ import {
   widthOf,
 } from '../elaborate/nodes.ts';
 import { known } from '../values/vector.ts';
-import { type Decision, type Outcome, outcomesOf, type State } from './automaton.ts';
+import { type AutomatonState, type Decision, type Outcome, outcomesOf } from './automaton.ts';
 import { type AssertionLogic, bits, byHalves, COUNT, negated, setLater, truth } from './logic.ts';
-import type { Evaluator, Tally, Tick, TickInputs, Verdict } from './property.ts';
+import type { AttemptKeeper, AttemptVerdict, EndedAttempts, Tick, TickInputs } from './property.ts';
 import { verdictAtEnd } from './terms.ts';
 
 /** Guards with one key are one condition. */
@@ -29,7 +29,7 @@ interface Guard {
 }
 
 interface Edge {
-  readonly from: State;
+  readonly from: AutomatonState;
   readonly guard: Guard;
 }
 
@@ -45,16 +45,16 @@ function grouped<T>(items: readonly T[], keyOf: (item: T) => string): T[][] {
   return [...groups.values()];
 }
 
-export class AutomatonCircuit implements Evaluator {
+export class AutomatonCircuit implements AttemptKeeper {
   readonly hasState: boolean;
-  readonly #states: readonly State[];
+  readonly #states: readonly AutomatonState[];
   readonly #logic: AssertionLogic;
   /** Bit 0 is state 1. */
   readonly #active: Expression | undefined;
-  readonly #counts = new Map<State, Expression>();
-  readonly #ages = new Map<State, Expression>();
+  readonly #counts = new Map<AutomatonState, Expression>();
+  readonly #ages = new Map<AutomatonState, Expression>();
 
-  constructor(states: readonly State[], logic: AssertionLogic, { counts, ages }: CircuitOptions) {
+  constructor(states: readonly AutomatonState[], logic: AssertionLogic, { counts, ages }: CircuitOptions) {
     this.#states = states;
     this.#logic = logic;
     this.hasState = states.length > 1;
@@ -84,7 +84,7 @@ export class AutomatonCircuit implements Evaluator {
     return this.#logic.any(...groups.map((group) => this.#logic.all(isThere(group), group[0].guard.value())));
   }
 
-  #tally(live: Expression, edges: readonly Edge[]): Tally {
+  #tally(live: Expression, edges: readonly Edge[]): EndedAttempts {
     const logic = this.#logic;
     const any = this.#isTaken(live, edges);
     const [crowded, single] = [true, false].map((is) => edges.filter(({ from }) => this.#counts.has(from) === is));
@@ -141,7 +141,7 @@ export class AutomatonCircuit implements Evaluator {
       };
       return { key, value: () => once(key, make) };
     };
-    const edge = (from: State, wanted: (outcome: Outcome) => boolean): Edge => ({
+    const edge = (from: AutomatonState, wanted: (outcome: Outcome) => boolean): Edge => ({
       from,
       guard: guardOf(from.next as Decision, wanted),
     });
@@ -167,7 +167,7 @@ export class AutomatonCircuit implements Evaluator {
       ];
       statements.push(...logic.when(tally.any, updates));
     }
-    const ended = (verdict: Verdict): Tally => {
+    const ended = (verdict: AttemptVerdict): EndedAttempts => {
       const edges = this.#states.map((from) => edge(from, (outcome) => outcome.verdict === verdict));
       return this.#tally(
         live,
@@ -193,7 +193,7 @@ export class AutomatonCircuit implements Evaluator {
     return bitsOf(next, 1, bits(this.#states.length - 1));
   }
 
-  unfinished(): Tally | undefined {
+  unfinished(): EndedAttempts | undefined {
     const logic = this.#logic;
     const guard = { key: '1', value: () => logic.number(1, BIT) };
     const open = this.#states.filter(({ index, term }) => index > 0 && verdictAtEnd(term) === false);

@@ -48,7 +48,7 @@ export interface Controlled {
   readonly switches: Switches;
 }
 
-export class Control {
+export class AssertionControl {
   /** It is filled in once all assertions are known. */
   readonly statement: Statement;
   readonly #body: Statement[] = [];

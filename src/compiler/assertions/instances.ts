@@ -12,48 +12,48 @@ import type * as Syntax from '../syntax/tree.ts';
 import type { NamedProperty, PropertyFormal } from '../syntax/verification-tree.ts';
 
 /** Some syntax, and the scope that it is written in. */
-export interface Written {
+export interface ScopedSyntax {
   readonly syntax: Syntax.Expression;
   readonly names: Names;
 }
 
-export interface Declared extends Intrinsic {
+export interface DeclaredProperty extends Intrinsic {
   readonly syntax: NamedProperty;
   readonly names: Names;
 }
 
-export interface Instance {
-  readonly declared: Declared;
+export interface PropertyInstance {
+  readonly declared: DeclaredProperty;
   readonly args: readonly Syntax.Argument[];
   readonly at: Token;
   /** Where the arguments are written. */
   readonly names: Names;
 }
 
-const ACTUALS = new WeakMap<Names, Map<string, Written>>();
+const ACTUALS = new WeakMap<Names, Map<string, ScopedSyntax>>();
 
 /** What a formal with no type stands for, or else the same again. */
-export function substituted(given: Written): Written {
+export function substituted(given: ScopedSyntax): ScopedSyntax {
   const { syntax, names } = given;
   const actual = syntax.kind === 'name' ? ACTUALS.get(names)?.get(syntax.name.text) : undefined;
   return actual ? substituted(actual) : given;
 }
 
-export const isDollar = ({ syntax }: Written): boolean => syntax.kind === 'name' && syntax.name.text === '$';
+export const isDollar = ({ syntax }: ScopedSyntax): boolean => syntax.kind === 'name' && syntax.name.text === '$';
 
 /** The use of a named sequence or property that this is, if it is one. */
-export function instanceIn({ syntax, names }: Written): Instance | undefined {
+export function instanceIn({ syntax, names }: ScopedSyntax): PropertyInstance | undefined {
   const [path, args] = syntax.kind === 'call' ? [syntax.callee, syntax.args] : [syntax, []];
   const isName = path.kind === 'name' ? names.has(path.name) : path.kind === 'scoped' || path.kind === 'member';
   // A member of what is called is no declaration, and to resolve it would make the call twice.
   if (!isName || (path.kind === 'member' && ['triggered', 'matched'].includes(path.name.text))) return undefined;
   const meaning = resolve(path, names);
   if (meaning.kind !== 'intrinsic' || !('syntax' in meaning)) return undefined;
-  return { declared: meaning as Declared, args, at: syntax.at, names };
+  return { declared: meaning as DeclaredProperty, args, at: syntax.at, names };
 }
 
 /** F.4.1: an actual that is an expression keeps its own width. */
-function meaningOf(actual: Written, formal: PropertyFormal, inner: Names): Meaning {
+function meaningOf(actual: ScopedSyntax, formal: PropertyFormal, inner: Names): Meaning {
   const { syntax, names } = actual;
   if (formal.type) {
     const type = unpacked(inner.typeOf(formal.type), formal.dimensions, inner);
@@ -67,11 +67,14 @@ function meaningOf(actual: Written, formal: PropertyFormal, inner: Names): Meani
 }
 
 /** The scope inside one instance. Its `local` formals are left for the caller, and are given with their actuals. */
-export function enter({ declared, args, at, names }: Instance): { inner: Names; locals: [PropertyFormal, Written][] } {
+export function enter({ declared, args, at, names }: PropertyInstance): {
+  inner: Names;
+  locals: [PropertyFormal, ScopedSyntax][];
+} {
   const { syntax, names: home } = declared;
   const inner = home.child();
-  const actuals = new Map<string, Written>();
-  const locals: [PropertyFormal, Written][] = [];
+  const actuals = new Map<string, ScopedSyntax>();
+  const locals: [PropertyFormal, ScopedSyntax][] = [];
   const given = matchArguments(
     args.length === 1 && !args[0].value && !args[0].name ? [] : args,
     syntax.formals.map(({ name }) => name.text),

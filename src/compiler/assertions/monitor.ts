@@ -6,23 +6,23 @@ import type { Builtin, Expression } from '../design/design.ts';
 import { BIT, type Type, VOID } from '../design/types.ts';
 import { builtin, evaluation, read } from '../elaborate/nodes.ts';
 import { type AssertionLogic, COUNT, lambda, set, truth } from './logic.ts';
-import type { Evaluator, Property, Tally, Tick, TickInputs, Verdict } from './property.ts';
+import type { AttemptKeeper, AttemptVerdict, ElaboratedProperty, EndedAttempts, Tick, TickInputs } from './property.ts';
 import { type Term, verdictAtEnd } from './terms.ts';
 
-export type Ending = Verdict | 'unfinished';
+export type Ending = AttemptVerdict | 'unfinished';
 
 /** The calls of one assertion share a `property`. */
-export type MonitorCall = Builtin & { readonly property: Property; readonly ending?: Ending };
+export type MonitorCall = Builtin & { readonly property: ElaboratedProperty; readonly ending?: Ending };
 
 const mayOblige = (term: Term): boolean =>
   term.kind === 'not' || verdictAtEnd(term) === false || term.parts.some(mayOblige);
 
-export class Monitor implements Evaluator {
+export class Monitor implements AttemptKeeper {
   readonly hasState = true;
-  readonly #property: Property;
+  readonly #property: ElaboratedProperty;
   readonly #logic: AssertionLogic;
 
-  constructor(property: Property, logic: AssertionLogic) {
+  constructor(property: ElaboratedProperty, logic: AssertionLogic) {
     this.#property = property;
     this.#logic = logic;
   }
@@ -37,7 +37,7 @@ export class Monitor implements Evaluator {
     return locals.slice(locals.length - captured).map((variable) => read(variable));
   }
 
-  #tally(ending: Ending): Tally {
+  #tally(ending: Ending): EndedAttempts {
     const count = this.#call('count', [], COUNT, ending);
     const recall = this.#captured.map((target) => set(target, this.#call('recall', [], target.type, ending)));
     return { any: truth(count), count, age: this.#call('age', [], COUNT, ending), recall };
@@ -72,7 +72,7 @@ export class Monitor implements Evaluator {
     };
   }
 
-  unfinished(): Tally | undefined {
+  unfinished(): EndedAttempts | undefined {
     return mayOblige(this.#property.term) ? this.#tally('unfinished') : undefined;
   }
 }

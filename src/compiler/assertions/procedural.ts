@@ -5,11 +5,11 @@ import { BIT, LOGIC } from '../design/types.ts';
 import { accessesOf, childrenOf, rootOf, someExpression, someStatement } from '../design/walk.ts';
 import { binary, read, sequence, temporary } from '../elaborate/nodes.ts';
 import { errorCall } from './actions.ts';
-import type { Assertion } from './checker.ts';
+import type { CheckedAssertion } from './checker.ts';
 import { isSameClock } from './clocks.ts';
 import { type AssertionLogic, COUNT, edgesOf, negated, set, setLater, toggle, truth } from './logic.ts';
 import type { Monitor } from './monitor.ts';
-import type { Property } from './property.ts';
+import type { ElaboratedProperty } from './property.ts';
 import { clockOfBlock } from './races.ts';
 import { automaticsIn, type Sampling } from './sampling.ts';
 
@@ -37,10 +37,10 @@ function conditionsTo(place: Statement, from: Statement, logic: AssertionLogic):
 export function enabling(
   place: Statement,
   { kind, body }: Process,
-  { clocks, captured }: Property,
+  { clocks, captured }: ElaboratedProperty,
   logic: AssertionLogic,
   sampling: Sampling,
-): Pick<Assertion, 'begins' | 'upkeep'> | undefined {
+): Pick<CheckedAssertion, 'begins' | 'upkeep'> | undefined {
   const top = unwrapped(body);
   const clock = kind === 'always' ? clockOfBlock(body) : undefined;
   const inner = kind === 'always' && top.kind === 'timed' && top.timing.kind !== 'delay' ? top.body : body;
@@ -68,7 +68,7 @@ export function enabling(
 /** The statement that waits for one attempt, and what the assertion must do at each tick to wake it. */
 export function expectation(
   monitor: Monitor,
-  { pass, fail }: Pick<Assertion, 'pass' | 'fail'>,
+  { pass, fail }: Pick<CheckedAssertion, 'pass' | 'fail'>,
   logic: AssertionLogic,
 ): { statement: Statement; upkeep: Statement[] } {
   const { at, names } = logic;

@@ -11,7 +11,7 @@ export interface MatchItem {
 }
 
 /** Terms refer to these by number. */
-export interface Property {
+export interface ElaboratedProperty {
   readonly term: Term;
   /** Bits, made of sampled values and local variables. */
   readonly conditions: readonly Expression[];
@@ -36,10 +36,10 @@ export interface TickInputs {
 }
 
 /** An attempt of a `cover sequence` has `passed` at each of its matches. */
-export type Verdict = 'failed' | 'passed' | 'vacuous';
+export type AttemptVerdict = 'failed' | 'passed' | 'vacuous';
 
 /** Attempts that have come to one end. */
-export interface Tally {
+export interface EndedAttempts {
   readonly any: Expression;
   /** No wider than it needs to be. */
   readonly count: Expression;
@@ -52,15 +52,15 @@ export interface Tally {
 export interface Tick {
   /** Takes the attempts on to the next tick. */
   readonly statements: readonly Statement[];
-  ended(verdict: Verdict): Tally;
+  ended(verdict: AttemptVerdict): EndedAttempts;
 }
 
 /** Keeps the attempts of one assertion. */
-export interface Evaluator {
+export interface AttemptKeeper {
   /** Whether an attempt can outlast its tick. */
   readonly hasState: boolean;
   /** The results hold after the statements, in the block that `hold` belongs to. */
   tick(inputs: TickInputs, hold: (value: Expression) => Expression): Tick;
   /** Those that would fail if the run ended now, if any can. */
-  unfinished(): Tally | undefined;
+  unfinished(): EndedAttempts | undefined;
 }

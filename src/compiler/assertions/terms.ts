@@ -6,13 +6,13 @@
  */
 
 /** The value of a local variable: an expression while an automaton is built, and a plain value while a monitor runs. */
-export interface Held {
+export interface LocalValue {
   readonly key: string;
   readonly value: unknown;
 }
 
 /** By the number of the variable. It is empty if the assertion has none. */
-export type Locals = readonly (Held | undefined)[];
+export type Locals = readonly (LocalValue | undefined)[];
 
 /**
  * | kind | parts | numbers |
@@ -188,7 +188,7 @@ export const accept = (property: Term, now: number, later: number, clock: number
   make('accept', [property], [now, later, clock]);
 
 /** The same term, with each value of a local variable replaced. */
-export function withHeld(term: Term, replace: (held: Held) => Held): Term {
+export function withHeld(term: Term, replace: (held: LocalValue) => LocalValue): Term {
   const parts = term.parts.map((part) => withHeld(part, replace));
   const locals = term.locals?.map((held) => held && replace(held));
   const isSame = !locals && parts.every((part, at) => part === term.parts[at]);

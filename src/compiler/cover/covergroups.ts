@@ -48,7 +48,7 @@ function classesIn(text: string, { at, name }: Covergroup): Syntax.Class[] {
   return parse(tokens, { firstOrder: name.order }).items as Syntax.Class[];
 }
 
-const namesIn = (formals: readonly Syntax.Data[]): Syntax.Identifier[] =>
+const namesIn = (formals: readonly Syntax.DataDeclaration[]): Syntax.Identifier[] =>
   formals.map(({ declarators }) => declarators[0].name);
 
 class GroupWriter {
@@ -212,7 +212,7 @@ class GroupWriter {
     const classes = classesIn(this.#source(), this.#syntax);
     const group = classes.pop() as Syntax.Class;
     // The user's own tokens come after those of the source above, by which they must still be seen.
-    const early = (data: Syntax.Data): Syntax.Data => ({
+    const early = (data: Syntax.DataDeclaration): Syntax.DataDeclaration => ({
       ...data,
       declarators: data.declarators.map((each) => ({ ...each, name: hoisted(each.name) })),
     });

@@ -4,7 +4,7 @@
  *
  * A run that always comes to a choice needs no probe of its own, since one of that choice's will be set.
  */
-import type { Point } from '../../values/probes.ts';
+import type { ProbePoint } from '../../values/probes.ts';
 import type { Driver, ElaboratedDesign, Expression, Process, Routine, Scope, Statement } from '../design/design.ts';
 import { hardwareScopes, isCombinational, unwrapped } from '../design/hardware.ts';
 import { rewritten, withOperands, withParts } from '../design/rewrite.ts';
@@ -103,7 +103,7 @@ class Meter {
   }
 
   #at({ file, line }: Token, ...branch: [] | [number, number, string]): Reached[] {
-    const points: Point[] = branch.length > 0 ? [[line], [line, ...branch]] : [[line]];
+    const points: ProbePoint[] = branch.length > 0 ? [[line], [line, ...branch]] : [[line]];
     return this.#counts(file) ? points.map((point) => ({ file: file.path, point })) : [];
   }
 

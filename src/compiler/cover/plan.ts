@@ -1,49 +1,55 @@
-/** What the engine is told of a covergroup. Each `Operand` is the position of a function among a call's arguments. */
+/** What the engine is told of a covergroup. Each `OperandIndex` is the position of a function among a call's arguments. */
 import type { Builtin } from '../design/design.ts';
 import type { Integral } from '../design/types.ts';
 import type { Token } from '../sources/tokens.ts';
 
-export type Operand = number;
+export type OperandIndex = number;
 
 /** One value, an array of them, or a range whose missing ends are `$`. */
-export type Choice = { readonly value: Operand } | { readonly low?: Operand; readonly high?: Operand };
+export type BinValues =
+  { readonly value: OperandIndex } | { readonly low?: OperandIndex; readonly high?: OperandIndex };
 
-export interface TransitionStep {
-  readonly values: readonly Choice[];
-  readonly repetition?: { readonly operator: string; readonly least: Operand; readonly most: Operand };
+export interface PlannedTransitionStep {
+  readonly values: readonly BinValues[];
+  readonly repetition?: { readonly operator: string; readonly least: OperandIndex; readonly most: OperandIndex };
 }
 
 export type Selector =
   | { readonly kind: 'all' }
   /** `member` is a position among the coverpoints of the cross. */
-  | { readonly kind: 'binsof'; readonly member: number; readonly bin?: string; readonly values?: readonly Choice[] }
+  | { readonly kind: 'binsof'; readonly member: number; readonly bin?: string; readonly values?: readonly BinValues[] }
   | { readonly kind: '!' | '&&' | '||'; readonly operands: readonly Selector[] }
   /** `test` takes a value for each member. With no `matches`, all values must pass. */
-  | { readonly kind: 'with'; readonly operand: Selector; readonly test: Operand; readonly matches?: Operand | 'one' };
+  | {
+      readonly kind: 'with';
+      readonly operand: Selector;
+      readonly test: OperandIndex;
+      readonly matches?: OperandIndex | 'one';
+    };
 
 export interface BinsPlan {
   readonly at: Token;
   readonly name: string;
   readonly role: 'goal' | 'ignored' | 'illegal';
   readonly isWildcard: boolean;
-  readonly size?: Operand | 'each';
+  readonly size?: OperandIndex | 'each';
   readonly contents:
-    | { readonly kind: 'values'; readonly values: readonly Choice[]; readonly filter?: Operand }
-    | { readonly kind: 'transitions'; readonly lists: readonly (readonly TransitionStep[])[] }
+    | { readonly kind: 'values'; readonly values: readonly BinValues[]; readonly filter?: OperandIndex }
+    | { readonly kind: 'transitions'; readonly lists: readonly (readonly PlannedTransitionStep[])[] }
     | { readonly kind: 'default'; readonly isSequence: boolean }
     | { readonly kind: 'selection'; readonly selector: Selector };
-  readonly iff?: Operand;
+  readonly iff?: OperandIndex;
 }
 
 /** The functions for `value` and each `iff` take the arguments of `sample`. */
 export interface ItemPlan {
   readonly at: Token;
   readonly name: string;
-  readonly iff?: Operand;
+  readonly iff?: OperandIndex;
   readonly bins: readonly BinsPlan[];
 }
 
-export type PointPlan = ItemPlan & { readonly value: Operand; readonly type: Integral };
+export type PointPlan = ItemPlan & { readonly value: OperandIndex; readonly type: Integral };
 
 /** `members` are positions among the coverpoints. */
 export type CrossPlan = ItemPlan & { readonly members: readonly number[] };

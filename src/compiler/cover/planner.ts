@@ -9,8 +9,8 @@ import { asCondition, assignedTo, integralValue, selfDetermined } from '../elabo
 import { valueFor } from '../elaborate/targets.ts';
 import { errorAt, illegal, notImplemented } from '../faults.ts';
 import type * as Syntax from '../syntax/tree.ts';
-import type { Bins, CoverItem, Selection } from '../syntax/verification-tree.ts';
-import type { BinsPlan, Choice, CrossPlan, Operand, PointPlan, Selector } from './plan.ts';
+import type { BinsDeclaration, CoverItem, CrossSelection } from '../syntax/verification-tree.ts';
+import type { BinsPlan, BinValues, CrossPlan, OperandIndex, PointPlan, Selector } from './plan.ts';
 
 export type NamedItem = CoverItem & { readonly name: string };
 
@@ -65,20 +65,20 @@ export class Planner {
     }
   }
 
-  #operand(body: Expression, parameters: readonly Variable[] = []): Operand {
+  #operand(body: Expression, parameters: readonly Variable[] = []): OperandIndex {
     return this.operands.push({ kind: 'lambda', type: body.type, at: body.at, parameters, body }) - 1;
   }
 
-  #guard(syntax: Syntax.Expression | undefined): Operand | undefined {
+  #guard(syntax: Syntax.Expression | undefined): OperandIndex | undefined {
     return syntax && this.#operand(asCondition(this.#sampling.bind(syntax)), this.#sampled);
   }
 
-  #count(syntax: Syntax.Expression): Operand {
+  #count(syntax: Syntax.Expression): OperandIndex {
     return this.#operand(converted(valueFor(syntax, INT, this.#names), INT));
   }
 
-  #choices(values: readonly Syntax.Expression[], type: Integral): Choice[] {
-    const operand = (syntax: Syntax.Expression): Operand | undefined => {
+  #choices(values: readonly Syntax.Expression[], type: Integral): BinValues[] {
+    const operand = (syntax: Syntax.Expression): OperandIndex | undefined => {
       if (syntax.kind === 'name' && syntax.name.text === '$') return undefined;
       const value = this.#names.bind(syntax, syntax.kind === 'pattern' ? type : undefined);
       if (value.kind === 'constant' && value.fills) return this.#operand(assignedTo(value, type, this.#names));
@@ -94,7 +94,7 @@ export class Planner {
   }
 
   /** A test that takes a value for each of these names. */
-  #test(syntax: Syntax.Expression, given: readonly { name: string; type: Type }[]): Operand {
+  #test(syntax: Syntax.Expression, given: readonly { name: string; type: Type }[]): OperandIndex {
     const inner = this.#names.child();
     const parameters = given.map(({ name, type }) => {
       const variable = temporary(type, syntax.at, inner);
@@ -104,7 +104,7 @@ export class Planner {
     return this.#operand(asCondition(inner.bind(syntax)), parameters);
   }
 
-  #bins(all: readonly Bins[], contentsOf: (bins: Bins) => BinsPlan['contents']): BinsPlan[] {
+  #bins(all: readonly BinsDeclaration[], contentsOf: (bins: BinsDeclaration) => BinsPlan['contents']): BinsPlan[] {
     return all.map((bins, index) => {
       const { name, keyword, isWildcard, size, iff } = bins;
       if (all.findIndex((other) => other.name.text === name.text) < index)
@@ -122,7 +122,7 @@ export class Planner {
     if (type.kind === 'real') throw notImplemented(at, 'a coverpoint of a real');
     if (type.kind !== 'integral')
       throw illegal(syntax.at, `a coverpoint must be a vector, and this is ${describeType(type)}`, 'cover its parts');
-    const contentsOf = ({ contents, filter }: Bins): BinsPlan['contents'] => {
+    const contentsOf = ({ contents, filter }: BinsDeclaration): BinsPlan['contents'] => {
       if (contents.kind === 'default') return { kind: 'default', isSequence: contents.isSequence };
       if (contents.kind === 'transitions') {
         const lists = contents.lists.map((steps) =>
@@ -173,7 +173,7 @@ export class Planner {
         ),
       );
     };
-    const selector = (selection: Selection): Selector => {
+    const selector = (selection: CrossSelection): Selector => {
       switch (selection.kind) {
         case 'binsof': {
           const { point, bin, values: set } = selection;
@@ -198,9 +198,9 @@ export class Planner {
           return { kind: selection.kind, operands: selection.operands.map(selector) };
       }
     };
-    const contentsOf = ({ contents }: Bins): BinsPlan['contents'] => ({
+    const contentsOf = ({ contents }: BinsDeclaration): BinsPlan['contents'] => ({
       kind: 'selection',
-      selector: selector((contents as Extract<Bins['contents'], { kind: 'selection' }>).selection),
+      selector: selector((contents as Extract<BinsDeclaration['contents'], { kind: 'selection' }>).selection),
     });
     return { at, name, members, iff: this.#guard(iff), bins: this.#bins(bins, contentsOf) };
   }

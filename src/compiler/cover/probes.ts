@@ -1,5 +1,5 @@
 /** The probes of one process, and the statements that set them. */
-import { type Point, type Probe, probeName } from '../../values/probes.ts';
+import { type CoverageProbe, type ProbePoint, probeName } from '../../values/probes.ts';
 import type { Expression, Scope, Statement, Variable } from '../design/design.ts';
 import { BIT, type Integral, vector } from '../design/types.ts';
 import { assignment, binary, evaluation, integer, read } from '../elaborate/nodes.ts';
@@ -10,10 +10,10 @@ const RECORD = vector(32, false, false);
 
 export interface Reached {
   readonly file: string;
-  readonly point: Point;
+  readonly point: ProbePoint;
 }
 
-export function coverProbe(kind: 'counter' | 'match', { file, line }: Token, innermost: Scope): Probe {
+export function coverProbe(kind: 'counter' | 'match', { file, line }: Token, innermost: Scope): CoverageProbe {
   let scope = innermost;
   while (!scope.definition && scope.parent) scope = scope.parent;
   const label = innermost.kind === 'block' ? innermost.name : '';
@@ -27,8 +27,8 @@ export class Probes {
   readonly #at: Token;
   /** Combinational logic has no memory, so its probes are flags, which the test watches. */
   readonly #isLogic: boolean;
-  readonly #made: { variable: { -readonly [Key in keyof Variable]: Variable[Key] }; probe: Probe }[] = [];
-  readonly #open = new Map<string, { variable: Variable; bits: Point[][] }>();
+  readonly #made: { variable: { -readonly [Key in keyof Variable]: Variable[Key] }; probe: CoverageProbe }[] = [];
+  readonly #open = new Map<string, { variable: Variable; bits: ProbePoint[][] }>();
 
   constructor(scope: Scope, at: Token, isLogic: boolean) {
     this.#scope = scope;
@@ -36,7 +36,7 @@ export class Probes {
     this.#isLogic = isLogic;
   }
 
-  #add(type: Integral, probe: Probe): Variable {
+  #add(type: Integral, probe: CoverageProbe): Variable {
     const variable: Variable = { name: '', type, scope: this.#scope, at: this.#at, storage: 'static' };
     this.#made.push({ variable, probe });
     return variable;
@@ -50,7 +50,7 @@ export class Probes {
       if (this.#isLogic) return assigning(this.#add(BIT, { kind: 'flag', file, bits: [points] }), integer(1, at, BIT));
       let word = this.#open.get(file);
       if (!word || word.bits.length === RECORD.width) {
-        const bits: Point[][] = [];
+        const bits: ProbePoint[][] = [];
         word = { variable: this.#add(RECORD, { kind: 'record', file, bits }), bits };
         this.#open.set(file, word);
       }

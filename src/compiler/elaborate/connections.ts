@@ -11,23 +11,23 @@ import { selfDetermined } from './sizing.ts';
 import { isWritable } from './targets.ts';
 
 /** Where one instance stands in an array of them, counting from the left of each dimension. */
-export interface Slot {
+export interface ArrayPosition {
   readonly suffix: string;
   readonly positions: readonly number[];
   readonly sizes: readonly number[];
 }
 
-export const ALONE: Slot = { suffix: '', positions: [], sizes: [] };
+export const ALONE: ArrayPosition = { suffix: '', positions: [], sizes: [] };
 
 /** The slots of the next dimension, by index. */
 export function slotsIn(
   dimension: Syntax.Dimension,
-  { suffix, positions, sizes }: Slot,
+  { suffix, positions, sizes }: ArrayPosition,
   names: Names,
-): Map<number, Slot> {
+): Map<number, ArrayPosition> {
   const range = rangeOf(dimension, names);
   names.count(dimension.at, sizeOf(range));
-  const slots = new Map<number, Slot>();
+  const slots = new Map<number, ArrayPosition>();
   for (let position = 0; position < sizeOf(range); position++) {
     const index = range.left <= range.right ? range.left + position : range.left - position;
     slots.set(index, {
@@ -39,7 +39,7 @@ export function slotsIn(
   return slots;
 }
 
-export const allSlots = (dimensions: readonly Syntax.Dimension[], names: Names): Slot[] =>
+export const allSlots = (dimensions: readonly Syntax.Dimension[], names: Names): ArrayPosition[] =>
   dimensions.reduce(
     (slots, dimension) => slots.flatMap((slot) => [...slotsIn(dimension, slot, names).values()]),
     [ALONE],
@@ -61,7 +61,7 @@ function partOf(whole: Expression, offset: number, width: number): Expression {
 const depthOf = (type: Type): number => (isList(type) ? 1 + depthOf(type.element) : 0);
 
 /** 23.3.3.5: what fits one port goes to every instance, and otherwise each takes its share, the leftmost the highest. */
-export function shareFor(connected: Expression, port: Type, { positions, sizes }: Slot): Expression {
+export function shareFor(connected: Expression, port: Type, { positions, sizes }: ArrayPosition): Expression {
   let value = connected;
   let used = 0;
   for (; used < sizes.length && value.type.kind === 'array' && depthOf(value.type) > depthOf(port); used++) {

@@ -112,7 +112,7 @@ export function unpacked(element: Type, dimensions: readonly Syntax.Dimension[],
   }, element);
 }
 
-export const randomnessOf = ({ qualifiers }: Syntax.Data): 'rand' | 'randc' | undefined =>
+export const randomnessOf = ({ qualifiers }: Syntax.DataDeclaration): 'rand' | 'randc' | undefined =>
   qualifiers.find((word) => word === 'rand' || word === 'randc');
 
 function structure(syntax: Extract<Syntax.DataType, { kind: 'struct' }>, names: Names): Type {

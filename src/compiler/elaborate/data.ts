@@ -113,7 +113,7 @@ const isImplicit = (type: Syntax.DataType): boolean => type.kind === 'builtin' &
 
 /** One name of a declaration. */
 interface Declared {
-  readonly data: Syntax.Data;
+  readonly data: Syntax.DataDeclaration;
   readonly declarator: Syntax.Declarator;
   /** Other declarations of the name, which add nothing to this one. */
   readonly repeats?: readonly Declared[];
@@ -186,7 +186,7 @@ function canBeNet(type: Type): boolean {
 }
 
 /** 23.2.2.3: a port is a net unless it says `var`, or is an output with a type. */
-function netTypeOf(data: Syntax.Data, type: Type, names: Names): string | undefined {
+function netTypeOf(data: Syntax.DataDeclaration, type: Type, names: Names): string | undefined {
   if (!canBeNet(type)) return undefined;
   if (data.netType) return data.netType;
   const isPort = data.direction && data.direction !== 'ref' && names.scope.kind === 'instance';
@@ -195,7 +195,7 @@ function netTypeOf(data: Syntax.Data, type: Type, names: Names): string | undefi
   return names.netType === 'none' ? 'wire' : names.netType;
 }
 
-function storageOf({ qualifiers, direction }: Syntax.Data, names: Names): Variable['storage'] {
+function storageOf({ qualifiers, direction }: Syntax.DataDeclaration, names: Names): Variable['storage'] {
   const { kind } = names.scope;
   if (kind === 'class') return qualifiers.includes('static') ? 'static' : 'property';
   if (kind !== 'routine' && kind !== 'block') return 'static';

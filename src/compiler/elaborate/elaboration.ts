@@ -19,7 +19,7 @@ import { diagnosticAt } from '../faults.ts';
 import type { Token } from '../sources/tokens.ts';
 import type * as Syntax from '../syntax/tree.ts';
 import type { Synthesis } from '../synthesis.ts';
-import type { Family } from './interfaces.ts';
+import type { InterfaceFamily } from './interfaces.ts';
 import type { Names } from './names.ts';
 
 /** Types hold expressions and expressions hold types, and so on. The areas call each other through this. */
@@ -73,7 +73,7 @@ export class Elaboration {
   /** Items that reach into other scopes, and so wait until the hierarchy is there. */
   readonly reaching: { item: Extract<Syntax.Item, { kind: 'defparam' | 'bind' }>; names: Names }[] = [];
   readonly classes = new Map<ClassType, Names>();
-  readonly families: Family[] = [];
+  readonly families: InterfaceFamily[] = [];
   /** Where each initialiser stands among all the tokens. */
   readonly initialiserOrder = new Map<Process, number>();
   globalClocking: Names | undefined;

@@ -7,7 +7,7 @@ import { beyondLimit, errorAt, illegal } from '../faults.ts';
 import { LIMITS } from '../limits.ts';
 import type { Token } from '../sources/tokens.ts';
 import type * as Syntax from '../syntax/tree.ts';
-import { ALONE, checkDrivable, isNetTarget, type Slot, shareFor, slotsIn } from './connections.ts';
+import { ALONE, type ArrayPosition, checkDrivable, isNetTarget, shareFor, slotsIn } from './connections.ts';
 import { rangeOf } from './data-types.ts';
 import { addGates, addPrimitives } from './gates.ts';
 import { hoisted, type Meaning, Names, once } from './names.ts';
@@ -90,8 +90,8 @@ function connectionsOf(
   { ports, name: owner }: Syntax.Definition,
   instance: Syntax.Instance,
   names: Names,
-): Map<Syntax.Port, Syntax.Argument> {
-  const given = new Map<Syntax.Port, Syntax.Argument>();
+): Map<Syntax.HeaderPort, Syntax.Argument> {
+  const given = new Map<Syntax.HeaderPort, Syntax.Argument>();
   const byName = new Map(
     instance.connections.some(({ name }) => name) ? ports.map((port) => [port.name?.text, port]) : [],
   );
@@ -132,14 +132,14 @@ function connectionsOf(
   return given;
 }
 
-function defaultOf(port: Syntax.Port, owner: Syntax.Identifier, names: Names): Syntax.Expression | undefined {
+function defaultOf(port: Syntax.HeaderPort, owner: Syntax.Identifier, names: Names): Syntax.Expression | undefined {
   const declarations = definitionFor(owner, names).syntax.items.flatMap((item) =>
     item.kind === 'data' && item.direction === 'input' ? item.declarators : [],
   );
   return declarations.find(({ name }) => name.text === port.name?.text)?.value;
 }
 
-export function isInterfacePort(port: Syntax.Port, inner: Names): boolean {
+export function isInterfacePort(port: Syntax.HeaderPort, inner: Names): boolean {
   const name = port.interface?.name;
   if (!name) return false;
   return (
@@ -151,14 +151,14 @@ export function isInterfacePort(port: Syntax.Port, inner: Names): boolean {
 
 /** The interface that a port stands for, seen through the port's modport if it names one (25.5). */
 function interfaceFor(
-  port: Syntax.Port,
+  port: Syntax.HeaderPort,
   value: Syntax.Expression | undefined,
-  slot: Slot,
+  slot: ArrayPosition,
   at: Token,
   outer: Names,
   inner: Names,
 ): Meaning {
-  const { name, modport, dimensions } = port.interface as NonNullable<Syntax.Port['interface']>;
+  const { name, modport, dimensions } = port.interface as NonNullable<Syntax.HeaderPort['interface']>;
   if (!value)
     throw illegal(at, `the interface port ${port.name?.text} is not connected`, 'connect an instance of the interface');
   const asPort = (meaning: Meaning, depth: number): Meaning => {
@@ -203,7 +203,7 @@ function interfaceFor(
 
 /** What a port is inside its module, and which way it goes. */
 export function insideOf(
-  port: Syntax.Port,
+  port: Syntax.HeaderPort,
   inner: Names,
 ): { value: Expression; direction: Direction; variable: Variable } | undefined {
   if (!port.value) return undefined;
@@ -223,9 +223,9 @@ export function insideOf(
 }
 
 function connect(
-  port: Syntax.Port,
+  port: Syntax.HeaderPort,
   given: Syntax.Argument | undefined,
-  slot: Slot,
+  slot: ArrayPosition,
   at: Token,
   outer: Names,
   inner: Names,
@@ -287,7 +287,7 @@ export function definitionFor(name: Syntax.Identifier, names: Names): { syntax: 
   throw errorAt(name.at, 'missing-module', ...library.missing(name.text));
 }
 
-function build(syntax: Syntax.Instantiation, instance: Syntax.Instance, slot: Slot, outer: Names): Names {
+function build(syntax: Syntax.Instantiation, instance: Syntax.Instance, slot: ArrayPosition, outer: Names): Names {
   const { syntax: definition, outer: home } = definitionFor(syntax.definition, outer);
   const { at } = instance;
   outer.count(at);
@@ -334,7 +334,7 @@ export function declareInstances(syntax: Syntax.Instantiation, names: Names): vo
       names.work.push(() => addGates(syntax, instance, names));
       continue;
     }
-    const expand = (slot: Slot): Meaning => {
+    const expand = (slot: ArrayPosition): Meaning => {
       const dimension = instance.dimensions[slot.sizes.length];
       if (!dimension) return { kind: 'scope', names: build(syntax, instance, slot, names) };
       return {

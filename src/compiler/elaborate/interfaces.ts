@@ -10,7 +10,7 @@ import { aggregate, constant } from './nodes.ts';
 import { haveSameParameters, overridesFor, settableParameters } from './overrides.ts';
 
 /** The instances of an interface that have one set of parameters. */
-export class Family {
+export class InterfaceFamily {
   /** An instance from which to read the types of the members. If the design has none yet, a dummy is made. */
   readonly model: Names;
   readonly #instances: Names[] = [];
@@ -45,10 +45,10 @@ export class Family {
   }
 }
 
-function familyOf(instance: Names): Family {
+function familyOf(instance: Names): InterfaceFamily {
   const { families } = instance.elaboration;
   const known = families.find((family) => family.includes(instance));
-  return known ?? families[families.push(new Family(instance)) - 1];
+  return known ?? families[families.push(new InterfaceFamily(instance)) - 1];
 }
 
 export function virtualInterface(syntax: Extract<Syntax.DataType, { kind: 'interface' }>, names: Names): Type {

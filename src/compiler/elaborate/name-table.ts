@@ -1,5 +1,5 @@
 /** Writes the table by which tests and waveforms know members, enumerations, parameters and interfaces. */
-import type { Entry, StoredNames } from '../../values/name-table.ts';
+import type { NameEntry, StoredNames } from '../../values/name-table.ts';
 import type { Shape } from '../../values/shapes.ts';
 import { pathOf, type Scope } from '../design/design.ts';
 import { datumOf, shapeOf } from '../design/shapes.ts';
@@ -11,7 +11,7 @@ import type { Meaning } from './names.ts';
 const MOST_PARAMETER_WORDS = 4096;
 
 class Draft {
-  readonly entries = new Map<string, Entry | Draft>();
+  readonly entries = new Map<string, NameEntry | Draft>();
   isInterface: true | undefined;
 }
 
@@ -74,7 +74,7 @@ export function nameTableOf({ variables, parameters, instances, fourState }: Ela
     for (const [name, meaning] of connected ?? []) connect(scope, name, meaning());
   }
 
-  const entriesOf = (draft: Draft): [string, Entry][] =>
+  const entriesOf = (draft: Draft): [string, NameEntry][] =>
     Array.from(draft.entries, ([name, entry]) => [
       name,
       entry instanceof Draft ? { scope: scopeNumber(entriesOf(entry)), isInterface: entry.isInterface } : entry,

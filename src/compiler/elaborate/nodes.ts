@@ -5,7 +5,7 @@ import { operandsOf } from '../design/walk.ts';
 import { beyondLimit } from '../faults.ts';
 import { LIMITS } from '../limits.ts';
 import type { Token } from '../sources/tokens.ts';
-import { type Operation, operate } from '../values/operators.ts';
+import { operate, type PureOperation } from '../values/operators.ts';
 import type { Value } from '../values/value.ts';
 import { known, truthOf, type Vector } from '../values/vector.ts';
 import type { Names } from './names.ts';
@@ -33,7 +33,7 @@ export const read = (variable: Variable, at = variable.at): Expression => ({
 export const constantTruth = (test: Expression): Vector | undefined =>
   test.kind === 'constant' ? truthOf(test.value as Vector) : undefined;
 
-export function fold(node: Operation): Expression {
+export function fold(node: PureOperation): Expression {
   const operands = operandsOf(node);
   if (node.kind === 'binary' && (node.operator === '&&' || node.operator === '||')) {
     const decided = node.operator === '&&' ? 0 : 1;

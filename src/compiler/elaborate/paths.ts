@@ -8,7 +8,7 @@ import { errorAt, illegal, notImplemented } from '../faults.ts';
 import type * as Syntax from '../syntax/tree.ts';
 import { type Among, distributed, within } from './choices.ts';
 import { numberOf } from './constants.ts';
-import type { Family } from './interfaces.ts';
+import type { InterfaceFamily } from './interfaces.ts';
 import { checkAccess } from './members.ts';
 import type { Meaning, Names } from './names.ts';
 import { converted } from './nodes.ts';
@@ -111,8 +111,8 @@ function instancesFor(handle: Expression): Among {
   return {
     kind: 'among',
     handle,
-    model: view((family as Family).model),
-    members: (family as Family).instances.map(view),
+    model: view((family as InterfaceFamily).model),
+    members: (family as InterfaceFamily).instances.map(view),
   };
 }
 

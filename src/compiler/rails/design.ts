@@ -8,7 +8,7 @@ import type { Beside } from '../lower/context.ts';
 import { NotStatic } from '../lower/reasons.ts';
 import type { Item } from '../partition/uses.ts';
 import type { Doubts } from './doubts.ts';
-import type { RailedExpression, Store } from './expressions.ts';
+import type { RailAssignment, RailedExpression } from './expressions.ts';
 import { and, not, onesIn, type Planes, railOf } from './operators.ts';
 import { RailedCode } from './statements.ts';
 
@@ -55,7 +55,7 @@ function railedDrivers(driver: Driver, code: RailedCode): Driver[] {
   let targets = [target];
   const plane = (index: number): Expression =>
     code.expression(target.type, (railed: RailedExpression) => {
-      const stores: Store[] = railed.stores(target, railed.planesOf(value), port !== undefined);
+      const stores: RailAssignment[] = railed.stores(target, railed.planesOf(value), port !== undefined);
       targets = stores.map((store) => store.target);
       return stores[index].value;
     });

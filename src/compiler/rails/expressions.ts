@@ -14,9 +14,9 @@ import {
   isKnownOf,
   masked,
   not,
-  Operators,
   onesIn,
   type Planes,
+  RailOperators,
   railOf,
   rawOf,
   typed,
@@ -38,7 +38,7 @@ export interface RailContext {
 type Selected = Planes & { readonly isThere?: Expression };
 
 /** A two-state assignment, which is made only if `isPlaced` holds: an unknown index writes nothing (7.4.6). */
-export interface Store {
+export interface RailAssignment {
   readonly target: Expression;
   readonly value: Expression;
   readonly isPlaced?: Expression;
@@ -61,14 +61,14 @@ function planeOf(value: Value, type: Expression['type'], pick: (vector: Vector) 
 
 /** It throws `NotStatic` for what it has no spelling for. */
 export class RailedExpression {
-  readonly operators: Operators;
+  readonly operators: RailOperators;
   readonly #context: RailContext;
   /** The variables of `let` expressions, and those that calls copy out from. */
   readonly #bound = new Map<Variable, Planes>();
 
   constructor(context: RailContext) {
     this.#context = context;
-    this.operators = new Operators(context.scope);
+    this.operators = new RailOperators(context.scope);
   }
 
   /** `mayAct`: nothing has been read that is yet to be used, so this may write variables. */
@@ -254,7 +254,7 @@ export class RailedExpression {
   }
 
   /** The assignments that put these planes in a target. Those of an array are two, and with `apart` so are those of one vector. */
-  stores(target: Expression, given: Planes, apart = false): Store[] {
+  stores(target: Expression, given: Planes, apart = false): RailAssignment[] {
     const parts = target.kind === 'concat' ? targetsIn(target) : [target];
     const places = parts.map((part) => this.#place(part));
     const [{ value: place, rail, isPlaced }] = places;

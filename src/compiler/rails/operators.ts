@@ -63,7 +63,7 @@ export const isTrue = (planes: Planes): Expression => any(onesIn(planes));
 const LONGEST_CHAIN = 8;
 
 /** The operators of one expression. What they use twice is worked out once, in a step that comes before. */
-export class Operators {
+export class RailOperators {
   readonly #steps: { readonly variable: Variable; readonly value: Expression }[] = [];
   readonly #scope: Variable['scope'];
 

@@ -7,11 +7,11 @@ import { timing } from './timing.ts';
 import type { Expression, Item } from './tree.ts';
 import type {
   BinContents,
-  Bins,
+  BinsDeclaration,
   Covergroup,
   CoverItem,
   CoverOption,
-  Selection,
+  CrossSelection,
   TransitionStep,
 } from './verification-tree.ts';
 
@@ -45,13 +45,13 @@ function transition(p: Parser): TransitionStep[] {
 }
 
 /** A name that `with` follows would otherwise be read as the call of an array's method. */
-function set(p: Parser): Extract<Selection, { kind: 'set' }> {
+function set(p: Parser): Extract<CrossSelection, { kind: 'set' }> {
   const at = p.token;
   const isName = p.isName() && ['with', '&&', '||', 'matches'].includes(p.peek(1).text);
   return { kind: 'set', at, value: isName ? { kind: 'name', at, name: p.word() } : conditional(p) };
 }
 
-function selector(p: Parser): Selection {
+function selector(p: Parser): CrossSelection {
   const at = p.token;
   if (p.accept('!')) return { kind: '!', at, operands: [p.nested(selector)] };
   if (p.text !== '(' && p.text !== 'binsof') return set(p);
@@ -66,9 +66,9 @@ function selector(p: Parser): Selection {
   return { kind: 'binsof', at, point, bin, values: p.accept('intersect') ? valueSet(p) : undefined };
 }
 
-function selection(p: Parser): Selection {
+function selection(p: Parser): CrossSelection {
   const at = p.token;
-  const joined = (kind: '&&' | '||', read: () => Selection): Selection => {
+  const joined = (kind: '&&' | '||', read: () => CrossSelection): CrossSelection => {
     const operands = [read()];
     while (p.accept(kind)) operands.push(read());
     return operands.length === 1 ? operands[0] : { kind, at, operands };
@@ -91,7 +91,7 @@ function contentsOf(p: Parser, inCross: boolean): BinContents {
   return p.text === '{' ? { kind: 'values', at, values: valueSet(p) } : set(p);
 }
 
-function bins(p: Parser, inCross: boolean): Bins {
+function bins(p: Parser, inCross: boolean): BinsDeclaration {
   const isWildcard = p.accept('wildcard');
   const keyword = p.acceptAny(BINS) ?? p.fail('bins or an option');
   const name = p.identifier();
@@ -114,7 +114,7 @@ function coverItem(p: Parser, refuse: (construct: string) => void): CoverItem {
   if (!isCross) p.expect('coverpoint');
   const values = isCross ? p.list(() => p.expression()) : [p.expression()];
   const item = { at, isCross, label, type: type && isUntyped(type) ? undefined : type, values, iff: guard(p) };
-  const [options, all]: [CoverOption[], Bins[]] = [[], []];
+  const [options, all]: [CoverOption[], BinsDeclaration[]] = [[], []];
   if (!p.accept('{')) p.expect(';');
   else {
     while (!p.accept('}')) {

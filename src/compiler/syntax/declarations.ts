@@ -4,7 +4,7 @@ import { argumentList, attributes, TYPE_KEYWORDS, typical } from './expressions.
 import { endsList, type Parser } from './parser.ts';
 import { delays, strength } from './timing.ts';
 import type {
-  Data,
+  DataDeclaration,
   DataType,
   Declaration,
   Declarator,
@@ -110,7 +110,7 @@ function structType(p: Parser): DataType {
   const isPacked = p.accept('packed');
   const signed = signing(p) ?? false;
   p.expect('{');
-  const members: Data[] = [];
+  const members: DataDeclaration[] = [];
   do {
     attributes(p);
     members.push(data(p));
@@ -127,7 +127,7 @@ export const declarator = (p: Parser): Declarator => ({
 });
 
 /** All of a declaration of data that comes before its names. */
-export function dataHead(p: Parser, given: readonly string[] = []): Omit<Data, 'declarators'> {
+export function dataHead(p: Parser, given: readonly string[] = []): Omit<DataDeclaration, 'declarators'> {
   const at = p.token;
   const qualifiers = [...given];
   const takeQualifiers = (): void => {
@@ -148,16 +148,16 @@ export function dataHead(p: Parser, given: readonly string[] = []): Omit<Data, '
   return { kind: 'data', at, qualifiers, direction, netType, type, strength: early ?? strength(p), delays: delays(p) };
 }
 
-export function data(p: Parser, qualifiers: readonly string[] = []): Data {
+export function data(p: Parser, qualifiers: readonly string[] = []): DataDeclaration {
   const declared = { ...dataHead(p, qualifiers), declarators: p.list(() => declarator(p)) };
   p.expect(';');
   return declared;
 }
 
 /** The arguments of a routine, each of which takes what it leaves out from the one before (13.3). */
-export function formalArguments(p: Parser): Data[] {
+export function formalArguments(p: Parser): DataDeclaration[] {
   if (!p.accept('(')) return [];
-  let previous: Data | undefined;
+  let previous: DataDeclaration | undefined;
   return p.headerList(() => {
     attributes(p);
     const head = dataHead(p);

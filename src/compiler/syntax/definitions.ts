@@ -12,7 +12,7 @@ import {
 import { argument, attributes } from './expressions.ts';
 import { endsList, type Parser } from './parser.ts';
 import { LIFETIMES } from './routines.ts';
-import type { Data, Definition, Item, Port, TableRow } from './tree.ts';
+import type { DataDeclaration, Definition, HeaderPort, Item, TableRow } from './tree.ts';
 
 export const DEFINITION_KEYWORDS = words('module macromodule interface program package primitive');
 
@@ -29,7 +29,7 @@ export function definition(p: Parser, isPrototype = false): Definition {
   const lifetime = p.acceptAny(LIFETIMES);
   let name = { text: '', at, order: 0 };
   const items: Item[] = [];
-  const ports: Port[] = [];
+  const ports: HeaderPort[] = [];
   let isAnsi = false;
   let table: TableRow[] | undefined;
   p.recovering(() => {
@@ -80,7 +80,7 @@ function prototypeFor(p: Parser, name: string): Definition {
 }
 
 /** 23.2.2.1: `bus_if.target a, b;` in the body. */
-function modportsInBody(p: Parser, ports: Port[]): void {
+function modportsInBody(p: Parser, ports: HeaderPort[]): void {
   const bus = { name: p.word(), modport: p.take() && p.identifier() };
   p.list(() => {
     const at = ports.findIndex(({ name }) => name?.text === p.text);
@@ -91,7 +91,7 @@ function modportsInBody(p: Parser, ports: Port[]): void {
 }
 
 /** `bus_if a;` in the body reads as data of a named type, so its port is given both ways and elaboration chooses. */
-function interfacesInBody(ports: Port[], items: readonly Item[]): void {
+function interfacesInBody(ports: HeaderPort[], items: readonly Item[]): void {
   const positions = new Map(ports.map(({ name }, at) => [name?.text, at]));
   for (const item of items) {
     if (item.kind !== 'data' || item.direction || item.type.kind !== 'named' || item.type.name.kind !== 'name')
@@ -104,7 +104,7 @@ function interfacesInBody(ports: Port[], items: readonly Item[]): void {
   }
 }
 
-function plainPort(p: Parser): Port {
+function plainPort(p: Parser): HeaderPort {
   const { at, name, value } = argument(p);
   return { at, value, name: name ?? (value?.kind === 'name' ? value.name : undefined) };
 }
@@ -113,9 +113,9 @@ function plainPort(p: Parser): Port {
  * A port takes what it leaves out from the one before (23.2.2.3). `bus_if b` may be an interface or data of a named
  * type, so it is given both ways and elaboration chooses.
  */
-function ansiPorts(p: Parser, ports: Port[], items: Item[]): void {
-  let head: Omit<Data, 'declarators'> | undefined;
-  let bus: Omit<NonNullable<Port['interface']>, 'dimensions'> | undefined;
+function ansiPorts(p: Parser, ports: HeaderPort[], items: Item[]): void {
+  let head: Omit<DataDeclaration, 'declarators'> | undefined;
+  let bus: Omit<NonNullable<HeaderPort['interface']>, 'dimensions'> | undefined;
   p.headerList(() => {
     attributes(p);
     const at = p.token;

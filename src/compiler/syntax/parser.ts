@@ -23,10 +23,10 @@ export interface Grammar {
 }
 
 /** From one index of a file's tokens up to another. */
-export type Span = readonly [start: number, end: number];
+export type TokenSpan = readonly [start: number, end: number];
 
 /** Where each item, statement, type and outermost expression stands, for a caller that writes the source out again. */
-export type Spans = Map<object, Span>;
+export type Spans = Map<object, TokenSpan>;
 
 /** Unwinds to the nearest list. It is no `Error`, whose stack would cost more than the parse. */
 const ABANDON = Symbol('abandon');

@@ -5,7 +5,7 @@ import { assignmentOrExpression, attributes, valueOrInterval } from './expressio
 import { numberLiteral } from './literals.ts';
 import type { Parser } from './parser.ts';
 import { timing } from './timing.ts';
-import type { Data, EventTerm, Expression } from './tree.ts';
+import type { DataDeclaration, EventTerm, Expression } from './tree.ts';
 import type { NamedProperty, PropertyFormal, Rule } from './verification-tree.ts';
 
 const LEVELS = [
@@ -194,7 +194,7 @@ export function namedProperty(p: Parser): NamedProperty {
   const formals: PropertyFormal[] = [];
   if (p.accept('(')) p.listUntil(')', () => formals.push(formal(p, formals.at(-1))));
   p.expect(';');
-  const locals: Data[] = [];
+  const locals: DataDeclaration[] = [];
   while (
     startsDeclaration(p) &&
     !PRECEDENCE.has(p.peek(p.pastDimensions(1)).text) &&

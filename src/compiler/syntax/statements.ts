@@ -15,7 +15,16 @@ import { endsList, type Parser } from './parser.ts';
 import { randomSequence } from './productions.ts';
 import { cycleDelay, property } from './properties.ts';
 import { timing } from './timing.ts';
-import type { Assertion, Block, CaseItem, Data, Declaration, Expression, Identifier, Statement } from './tree.ts';
+import type {
+  Assertion,
+  Block,
+  CaseItem,
+  DataDeclaration,
+  Declaration,
+  Expression,
+  Identifier,
+  Statement,
+} from './tree.ts';
 import type { ConcurrentAssertion } from './verification-tree.ts';
 
 export const ASSERTION_VERBS = words('assert assume cover restrict expect');
@@ -233,8 +242,8 @@ function caseStatement(p: Parser, at: Token): Statement {
 
 function forLoop(p: Parser, at: Token): Statement {
   p.expect('(');
-  let head: Omit<Data, 'declarators'> | undefined;
-  const start = p.listUntil(';', (): Data | Expression => {
+  let head: Omit<DataDeclaration, 'declarators'> | undefined;
+  const start = p.listUntil(';', (): DataDeclaration | Expression => {
     if (startsDeclaration(p)) head = dataHead(p, ['automatic']);
     return head ? { ...head, declarators: [declarator(p)] } : assignmentOrExpression(p);
   });

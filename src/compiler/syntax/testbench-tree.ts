@@ -2,14 +2,14 @@
 import type {
   Argument,
   CaseItem,
-  Data,
+  DataDeclaration,
   DataType,
   Expression,
   Identifier,
   Item,
-  Node,
   Statement,
   Timing,
+  TreeNode,
 } from './tree.ts';
 
 /** One entry of a `dist`. `isShared`: the weight is that of the whole range (`:/`), and not of each value (`:=`). */
@@ -25,15 +25,15 @@ export interface ForeachHead {
 }
 
 export type Constraint =
-  | Node<'holds', { value: Expression; isSoft: boolean; distribution?: readonly Weighted[] }>
-  | Node<'when', { test: Expression; whenTrue: readonly Constraint[]; whenFalse: readonly Constraint[] }>
-  | Node<'foreach', ForeachHead & { body: readonly Constraint[] }>
-  | Node<'unique', { set: readonly Expression[] }>
-  | Node<'order', { first: readonly Expression[]; second: readonly Expression[] }>
-  | Node<'disableSoft', { value: Expression }>;
+  | TreeNode<'holds', { value: Expression; isSoft: boolean; distribution?: readonly Weighted[] }>
+  | TreeNode<'when', { test: Expression; whenTrue: readonly Constraint[]; whenFalse: readonly Constraint[] }>
+  | TreeNode<'foreach', ForeachHead & { body: readonly Constraint[] }>
+  | TreeNode<'unique', { set: readonly Expression[] }>
+  | TreeNode<'order', { first: readonly Expression[]; second: readonly Expression[] }>
+  | TreeNode<'disableSoft', { value: Expression }>;
 
 /** A prototype has no `constraints`, and what completes it outside the class has an `owner`. */
-export type ConstraintBlock = Node<
+export type ConstraintBlock = TreeNode<
   'constraint',
   { name: Identifier; owner?: Identifier; qualifiers: readonly string[]; constraints?: readonly Constraint[] }
 >;
@@ -49,16 +49,16 @@ export interface ProductionRule {
 export interface Production {
   readonly name: Identifier;
   readonly result?: DataType;
-  readonly ports: readonly Data[];
+  readonly ports: readonly DataDeclaration[];
   readonly rules: readonly ProductionRule[];
 }
 
 /** 12.6. */
 export type MatchPattern =
-  | Node<'anything', { name?: Identifier }>
-  | Node<'equal', { value: Expression }>
-  | Node<'tagged', { name: Identifier; inner?: MatchPattern }>
-  | Node<'members', { members: readonly { readonly name?: Identifier; readonly pattern: MatchPattern }[] }>;
+  | TreeNode<'anything', { name?: Identifier }>
+  | TreeNode<'equal', { value: Expression }>
+  | TreeNode<'tagged', { name: Identifier; inner?: MatchPattern }>
+  | TreeNode<'members', { members: readonly { readonly name?: Identifier; readonly pattern: MatchPattern }[] }>;
 
 /** One of the terms that `&&&` joins. */
 export interface Predicate {
@@ -67,12 +67,12 @@ export interface Predicate {
 }
 
 export type TestbenchStatement =
-  | Node<'randcase', { items: readonly CaseItem<Statement>[] }>
-  | Node<'randsequence', { first?: Identifier; productions: readonly Production[] }>
-  | Node<'produce', { name: Identifier; args: readonly Argument[] }>
-  | Node<'cycleDelay', { count: Expression; body: Statement }>
-  | Node<'waitOrder', { events: readonly Expression[]; pass?: Statement; fail?: Statement }>
-  | Node<
+  | TreeNode<'randcase', { items: readonly CaseItem<Statement>[] }>
+  | TreeNode<'randsequence', { first?: Identifier; productions: readonly Production[] }>
+  | TreeNode<'produce', { name: Identifier; args: readonly Argument[] }>
+  | TreeNode<'cycleDelay', { count: Expression; body: Statement }>
+  | TreeNode<'waitOrder', { events: readonly Expression[]; pass?: Statement; fail?: Statement }>
+  | TreeNode<
       'caseMatches',
       {
         keyword: string;
@@ -94,7 +94,7 @@ export interface Skews {
 }
 
 /** With no `event`, it only makes the block of that name the default. */
-export type Clocking = Node<
+export type Clocking = TreeNode<
   'clocking',
   {
     name?: Identifier;

@@ -12,7 +12,7 @@ import type {
 } from './testbench-tree.ts';
 import type { ConcurrentAssertion, Rule, Verification } from './verification-tree.ts';
 
-export type Node<Kind extends string, Fields = unknown> = {
+export type TreeNode<Kind extends string, Fields = unknown> = {
   readonly kind: Kind;
   readonly at: Token;
 } & Readonly<Fields>;
@@ -25,7 +25,7 @@ export interface Identifier {
 }
 
 /** Sound code that is parsed but cannot run yet. It is refused, by this name, only if the design uses it. */
-export type Unsupported = Node<'unsupported', { construct: string }>;
+export type Unsupported = TreeNode<'unsupported', { construct: string }>;
 
 /** Of a call, a port or a parameter. With no value it is left empty. */
 export interface Argument {
@@ -49,51 +49,51 @@ export interface InlineConstraints {
 
 export type Expression =
   /** `base` is empty for a plain decimal, and `'` for a fill such as `'1`. */
-  | Node<'number', { size?: string; signed: boolean; base: string; digits: string }>
+  | TreeNode<'number', { size?: string; signed: boolean; base: string; digits: string }>
   /** For a time literal, `exponent` is its unit as a power of ten of a second. */
-  | Node<'real', { value: number; exponent?: number }>
+  | TreeNode<'real', { value: number; exponent?: number }>
   /** One character a byte. */
-  | Node<'string', { bytes: string }>
+  | TreeNode<'string', { bytes: string }>
   /** Also `this`, `super`, `null`, `$`, `$root` and `$unit`. */
-  | Node<'name', { name: Identifier }>
-  | Node<'scoped', { base: Expression; name: Identifier }>
-  | Node<'specialised', { base: Expression; parameters: readonly Argument[] }>
-  | Node<'member', { base: Expression; name: Identifier }>
-  | Node<'index', { base: Expression; index: Expression }>
-  | Node<'range', { base: Expression; mode: ':' | '+:' | '-:'; left: Expression; right: Expression }>
-  | Node<'call', { callee: Expression; args: readonly Argument[]; filter?: Expression; inline?: InlineConstraints }>
-  | Node<'system', { name: string; args: readonly Argument[] }>
-  | Node<'unary', { operator: string; operand: Expression }>
-  | Node<'binary', { operator: string; left: Expression; right: Expression }>
-  | Node<'conditional', { test: Expression; whenTrue: Expression; whenFalse: Expression }>
+  | TreeNode<'name', { name: Identifier }>
+  | TreeNode<'scoped', { base: Expression; name: Identifier }>
+  | TreeNode<'specialised', { base: Expression; parameters: readonly Argument[] }>
+  | TreeNode<'member', { base: Expression; name: Identifier }>
+  | TreeNode<'index', { base: Expression; index: Expression }>
+  | TreeNode<'range', { base: Expression; mode: ':' | '+:' | '-:'; left: Expression; right: Expression }>
+  | TreeNode<'call', { callee: Expression; args: readonly Argument[]; filter?: Expression; inline?: InlineConstraints }>
+  | TreeNode<'system', { name: string; args: readonly Argument[] }>
+  | TreeNode<'unary', { operator: string; operand: Expression }>
+  | TreeNode<'binary', { operator: string; left: Expression; right: Expression }>
+  | TreeNode<'conditional', { test: Expression; whenTrue: Expression; whenFalse: Expression }>
   /** `operator` is that of a compound assignment, such as `+` for `+=`. */
-  | Node<'assign', { target: Expression; operator?: string; value: Expression }>
-  | Node<'step', { target: Expression; operator: '+' | '-'; postfix: boolean }>
-  | Node<'inside', { subject: Expression; set: readonly Expression[] }>
-  | Node<'interval', { low: Expression; high: Expression }>
-  | Node<'concat', { parts: readonly Expression[] }>
-  | Node<'replicate', { count: Expression; parts: readonly Expression[] }>
-  | Node<'stream', { reversed: boolean; slice?: Expression; parts: readonly Expression[] }>
-  | Node<'pattern', { count?: Expression; entries: readonly PatternEntry[] }>
-  | Node<'cast', { to: Expression; operand: Expression }>
-  | Node<'type', { type: DataType }>
-  | Node<'tagged', { name: Identifier; value?: Expression }>
+  | TreeNode<'assign', { target: Expression; operator?: string; value: Expression }>
+  | TreeNode<'step', { target: Expression; operator: '+' | '-'; postfix: boolean }>
+  | TreeNode<'inside', { subject: Expression; set: readonly Expression[] }>
+  | TreeNode<'interval', { low: Expression; high: Expression }>
+  | TreeNode<'concat', { parts: readonly Expression[] }>
+  | TreeNode<'replicate', { count: Expression; parts: readonly Expression[] }>
+  | TreeNode<'stream', { reversed: boolean; slice?: Expression; parts: readonly Expression[] }>
+  | TreeNode<'pattern', { count?: Expression; entries: readonly PatternEntry[] }>
+  | TreeNode<'cast', { to: Expression; operand: Expression }>
+  | TreeNode<'type', { type: DataType }>
+  | TreeNode<'tagged', { name: Identifier; value?: Expression }>
   /** The condition of an `if` or a `?:` that has `matches` or `&&&`. */
-  | Node<'matches', { predicates: readonly Predicate[] }>
+  | TreeNode<'matches', { predicates: readonly Predicate[] }>
   /** A part of a stream that has a `with`. `select` is that part of the array. */
-  | Node<'streamed', { select: Expression }>
-  | Node<'new', { class?: Expression; size?: Expression; args: readonly Argument[]; copy?: Expression }>
+  | TreeNode<'streamed', { select: Expression }>
+  | TreeNode<'new', { class?: Expression; size?: Expression; args: readonly Argument[]; copy?: Expression }>
   /** Only in an assertion, or as an argument. */
   | Rule
   | Unsupported;
 
 export type Dimension =
-  | Node<'range', { left: Expression; right: Expression }>
+  | TreeNode<'range', { left: Expression; right: Expression }>
   /** A size, or the key type of an associative array: only elaboration can tell. */
-  | Node<'single', { value: Expression }>
-  | Node<'queue', { bound?: Expression }>
-  | Node<'dynamic'>
-  | Node<'wildcard'>;
+  | TreeNode<'single', { value: Expression }>
+  | TreeNode<'queue', { bound?: Expression }>
+  | TreeNode<'dynamic'>
+  | TreeNode<'wildcard'>;
 
 export interface EnumMember {
   readonly name: Identifier;
@@ -105,15 +105,21 @@ type Packed = { dimensions: readonly Dimension[] };
 
 export type DataType =
   /** `keyword` is empty for an implicit type. */
-  | Node<'builtin', Packed & { keyword: string; signed?: boolean }>
-  | Node<'named', Packed & { name: Expression }>
-  | Node<'enum', Packed & { base?: DataType; members: readonly EnumMember[] }>
-  | Node<
+  | TreeNode<'builtin', Packed & { keyword: string; signed?: boolean }>
+  | TreeNode<'named', Packed & { name: Expression }>
+  | TreeNode<'enum', Packed & { base?: DataType; members: readonly EnumMember[] }>
+  | TreeNode<
       'struct',
-      Packed & { isUnion: boolean; isTagged: boolean; isPacked: boolean; signed: boolean; members: readonly Data[] }
+      Packed & {
+        isUnion: boolean;
+        isTagged: boolean;
+        isPacked: boolean;
+        signed: boolean;
+        members: readonly DataDeclaration[];
+      }
     >
-  | Node<'interface', { name: Identifier; parameters: readonly Argument[]; modport?: Identifier }>
-  | Node<'typeOf', { operand: Expression }>
+  | TreeNode<'interface', { name: Identifier; parameters: readonly Argument[]; modport?: Identifier }>
+  | TreeNode<'typeOf', { operand: Expression }>
   | Unsupported;
 
 export interface Declarator {
@@ -133,7 +139,7 @@ export interface Attribute {
 }
 
 /** Variables, nets, ports, arguments and properties. */
-export type Data = Node<
+export type DataDeclaration = TreeNode<
   'data',
   {
     type: DataType;
@@ -149,7 +155,7 @@ export type Data = Node<
 >;
 
 /** With no `type`, it declares type parameters. */
-export type Parameter = Node<
+export type Parameter = TreeNode<
   'parameter',
   {
     isLocal: boolean;
@@ -158,14 +164,14 @@ export type Parameter = Node<
   }
 >;
 
-export type Import = Node<'import', { isExport: boolean; package: Identifier; name: Identifier }>;
+export type Import = TreeNode<'import', { isExport: boolean; package: Identifier; name: Identifier }>;
 
 export type Declaration =
-  | Data
+  | DataDeclaration
   | Parameter
   | Import
-  | Node<'typedef', { name: Identifier; type: DataType; dimensions: readonly Dimension[] }>
-  | Node<'let', { name: Identifier; ports: readonly Data[]; value: Expression }>;
+  | TreeNode<'typedef', { name: Identifier; type: DataType; dimensions: readonly Dimension[] }>
+  | TreeNode<'let', { name: Identifier; ports: readonly DataDeclaration[]; value: Expression }>;
 
 export interface EventTerm {
   readonly edge?: 'posedge' | 'negedge' | 'edge';
@@ -174,9 +180,9 @@ export interface EventTerm {
 }
 
 export type Timing =
-  | Node<'delay', { value: Expression }>
+  | TreeNode<'delay', { value: Expression }>
   /** With no terms, `@*`. */
-  | Node<'event', { terms: readonly EventTerm[]; repeat?: Expression }>;
+  | TreeNode<'event', { terms: readonly EventTerm[]; repeat?: Expression }>;
 
 export interface CaseItem<Body> {
   /** None for `default`. */
@@ -184,7 +190,7 @@ export interface CaseItem<Body> {
   readonly body: Body;
 }
 
-export type Block = Node<
+export type Block = TreeNode<
   'block',
   {
     name?: Identifier;
@@ -197,24 +203,24 @@ export type Block = Node<
   }
 >;
 
-export type Assertion = Node<
+export type Assertion = TreeNode<
   'assertion',
   { verb: string; test: Expression; deferred: boolean; pass?: Statement; fail?: Statement }
 >;
 
 export type Statement =
   | Block
-  | Node<'empty'>
-  | Node<'expression', { value: Expression }>
-  | Node<
+  | TreeNode<'empty'>
+  | TreeNode<'expression', { value: Expression }>
+  | TreeNode<
       'assignment',
       { target: Expression; value: Expression; blocking: boolean; timing?: Timing; cycles?: Expression }
     >
-  | Node<'hold', { verb: 'force' | 'assign'; target: Expression; value: Expression }>
-  | Node<'letGo', { verb: 'release' | 'deassign'; target: Expression }>
+  | TreeNode<'hold', { verb: 'force' | 'assign'; target: Expression; value: Expression }>
+  | TreeNode<'letGo', { verb: 'release' | 'deassign'; target: Expression }>
   /** `check` is `unique`, `unique0` or `priority`. */
-  | Node<'if', { test: Expression; whenTrue: Statement; whenFalse?: Statement; check?: string }>
-  | Node<
+  | TreeNode<'if', { test: Expression; whenTrue: Statement; whenFalse?: Statement; check?: string }>
+  | TreeNode<
       'case',
       {
         /** Against the standard. Of the defaults, only the last is in `items`. */
@@ -226,28 +232,33 @@ export type Statement =
         check?: string;
       }
     >
-  | Node<
+  | TreeNode<
       'for',
-      { start: readonly (Data | Expression)[]; test?: Expression; steps: readonly Expression[]; body: Statement }
+      {
+        start: readonly (DataDeclaration | Expression)[];
+        test?: Expression;
+        steps: readonly Expression[];
+        body: Statement;
+      }
     >
-  | Node<'foreach', ForeachHead & { body: Statement }>
-  | Node<'while', { test?: Expression; testFirst: boolean; body: Statement }>
-  | Node<'repeat', { count: Expression; body: Statement }>
-  | Node<'break'>
-  | Node<'continue'>
-  | Node<'return', { value?: Expression }>
-  | Node<'timed', { timing: Timing; body: Statement }>
-  | Node<'wait', { test: Expression; body: Statement }>
-  | Node<'waitFork'>
-  | Node<'disableFork'>
-  | Node<'disable', { target: Expression }>
-  | Node<'trigger', { event: Expression; blocking: boolean; timing?: Timing }>
+  | TreeNode<'foreach', ForeachHead & { body: Statement }>
+  | TreeNode<'while', { test?: Expression; testFirst: boolean; body: Statement }>
+  | TreeNode<'repeat', { count: Expression; body: Statement }>
+  | TreeNode<'break'>
+  | TreeNode<'continue'>
+  | TreeNode<'return', { value?: Expression }>
+  | TreeNode<'timed', { timing: Timing; body: Statement }>
+  | TreeNode<'wait', { test: Expression; body: Statement }>
+  | TreeNode<'waitFork'>
+  | TreeNode<'disableFork'>
+  | TreeNode<'disable', { target: Expression }>
+  | TreeNode<'trigger', { event: Expression; blocking: boolean; timing?: Timing }>
   | Assertion
   | ConcurrentAssertion
   | TestbenchStatement
   | Unsupported;
 
-export type Routine = Node<
+export type Routine = TreeNode<
   'routine',
   {
     isTask: boolean;
@@ -266,7 +277,7 @@ export type Routine = Node<
   }
 >;
 
-export type Class = Node<
+export type Class = TreeNode<
   'class',
   {
     name: Identifier;
@@ -291,7 +302,7 @@ export interface Instance {
 }
 
 /** Of a module, an interface, a program, a primitive or a gate. For the last two, `parameters` are delays. */
-export type Instantiation = Node<
+export type Instantiation = TreeNode<
   'instantiation',
   {
     definition: Identifier;
@@ -303,7 +314,7 @@ export type Instantiation = Node<
 >;
 
 /** `bare`: one item with no `begin`. */
-export type GenerateBlock = Node<'generate', { name?: Identifier; bare: boolean; items: readonly Item[] }>;
+export type GenerateBlock = TreeNode<'generate', { name?: Identifier; bare: boolean; items: readonly Item[] }>;
 
 export interface Assignment {
   readonly target: Expression;
@@ -327,22 +338,22 @@ export type Item =
   | ConstraintBlock
   | Clocking
   /** For a concurrent assertion outside any block, `keyword` is `assert`. */
-  | Node<'process', { keyword: string; body: Statement }>
-  | Node<'continuous', { strength?: Strength; delays?: readonly Expression[]; assignments: readonly Assignment[] }>
-  | Node<'defparam', { assignments: readonly Assignment[] }>
-  | Node<'alias', { nets: readonly Expression[] }>
-  | Node<'genvar', { names: readonly Identifier[] }>
-  | Node<
+  | TreeNode<'process', { keyword: string; body: Statement }>
+  | TreeNode<'continuous', { strength?: Strength; delays?: readonly Expression[]; assignments: readonly Assignment[] }>
+  | TreeNode<'defparam', { assignments: readonly Assignment[] }>
+  | TreeNode<'alias', { nets: readonly Expression[] }>
+  | TreeNode<'genvar', { names: readonly Identifier[] }>
+  | TreeNode<
       'generateFor',
       { genvar: Identifier; start: Expression; test: Expression; step: Expression; body: GenerateBlock }
     >
-  | Node<'generateIf', { test: Expression; whenTrue: GenerateBlock; whenFalse?: GenerateBlock }>
-  | Node<'generateCase', { subject: Expression; items: readonly CaseItem<GenerateBlock>[] }>
-  | Node<'modport', { name: Identifier; ports: readonly ModportPort[] }>
-  | Node<'bind', { target: Expression; instances: readonly Expression[]; instantiation: Instantiation }>
-  | Node<'timeUnits', { unit?: number; precision?: number }>
-  | Node<'elaborationTask', { call: Expression }>
-  | Node<'specify'>
+  | TreeNode<'generateIf', { test: Expression; whenTrue: GenerateBlock; whenFalse?: GenerateBlock }>
+  | TreeNode<'generateCase', { subject: Expression; items: readonly CaseItem<GenerateBlock>[] }>
+  | TreeNode<'modport', { name: Identifier; ports: readonly ModportPort[] }>
+  | TreeNode<'bind', { target: Expression; instances: readonly Expression[]; instantiation: Instantiation }>
+  | TreeNode<'timeUnits', { unit?: number; precision?: number }>
+  | TreeNode<'elaborationTask', { call: Expression }>
+  | TreeNode<'specify'>
   | Unsupported;
 
 /** Powers of ten of a second. */
@@ -360,7 +371,7 @@ export interface Directives {
   readonly openInputs?: 0 | 1;
 }
 
-export interface Port {
+export interface HeaderPort {
   readonly at: Token;
   readonly name?: Identifier;
   /** What it is inside the module. */
@@ -381,7 +392,7 @@ export interface TableRow {
   readonly output: string;
 }
 
-export type Definition = Node<
+export type Definition = TreeNode<
   'definition',
   {
     keyword: 'module' | 'interface' | 'program' | 'package' | 'primitive';
@@ -390,7 +401,7 @@ export type Definition = Node<
     directives: Directives;
     /** Whether the ports are declared in the header. */
     isAnsi: boolean;
-    ports: readonly Port[];
+    ports: readonly HeaderPort[];
     /** Those of the header come first. */
     items: readonly Item[];
     table?: readonly TableRow[];

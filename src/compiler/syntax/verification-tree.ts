@@ -1,14 +1,23 @@
 /** The syntax tree of concurrent assertions (clause 16) and covergroups (clause 19). */
 import type { Token } from '../sources/tokens.ts';
-import type { Data, DataType, Declarator, Expression, Identifier, Node, Statement, Timing } from './tree.ts';
+import type {
+  DataDeclaration,
+  DataType,
+  Declarator,
+  Expression,
+  Identifier,
+  Statement,
+  Timing,
+  TreeNode,
+} from './tree.ts';
 
 /** An operator of clause 16 and what it joins. `@` with no operand is an event that is given as an argument. */
-export type Rule = Node<
+export type Rule = TreeNode<
   'rule',
   { operator: string; operands: readonly Expression[]; bounds?: readonly Expression[]; clock?: Timing }
 >;
 
-export type ConcurrentAssertion = Node<
+export type ConcurrentAssertion = TreeNode<
   'concurrent',
   { verb: string; isSequence: boolean; property: Expression; pass?: Statement; fail?: Statement }
 >;
@@ -20,13 +29,13 @@ export interface PropertyFormal extends Declarator {
   readonly direction?: string;
 }
 
-export type NamedProperty = Node<
+export type NamedProperty = TreeNode<
   'property',
   {
     name: Identifier;
     isSequence: boolean;
     formals: readonly PropertyFormal[];
-    locals: readonly Data[];
+    locals: readonly DataDeclaration[];
     body: Expression;
   }
 >;
@@ -45,22 +54,22 @@ export interface TransitionStep {
 }
 
 /** Which bins of a cross (19.6.1). */
-export type Selection =
-  | Node<'binsof', { point: Identifier; bin?: Identifier; values?: readonly Expression[] }>
-  | Node<'!' | '&&' | '||', { operands: readonly Selection[] }>
-  | Node<'with', { operand: Selection; test: Expression; matches?: Expression }>
+export type CrossSelection =
+  | TreeNode<'binsof', { point: Identifier; bin?: Identifier; values?: readonly Expression[] }>
+  | TreeNode<'!' | '&&' | '||', { operands: readonly CrossSelection[] }>
+  | TreeNode<'with', { operand: CrossSelection; test: Expression; matches?: Expression }>
   /** The name of the cross, for all of it, or a queue of tuples. */
-  | Node<'set', { value: Expression }>;
+  | TreeNode<'set', { value: Expression }>;
 
 export type BinContents =
-  | Node<'values', { values: readonly Expression[] }>
+  | TreeNode<'values', { values: readonly Expression[] }>
   /** The name of the coverpoint, for all its values, or an array of them. */
-  | Node<'set', { value: Expression }>
-  | Node<'transitions', { lists: readonly (readonly TransitionStep[])[] }>
-  | Node<'default', { isSequence: boolean }>
-  | Node<'selection', { selection: Selection }>;
+  | TreeNode<'set', { value: Expression }>
+  | TreeNode<'transitions', { lists: readonly (readonly TransitionStep[])[] }>
+  | TreeNode<'default', { isSequence: boolean }>
+  | TreeNode<'selection', { selection: CrossSelection }>;
 
-export interface Bins {
+export interface BinsDeclaration {
   readonly keyword: string;
   readonly isWildcard: boolean;
   readonly name: Identifier;
@@ -80,17 +89,17 @@ export interface CoverItem {
   readonly values: readonly Expression[];
   readonly iff?: Expression;
   readonly options: readonly CoverOption[];
-  readonly bins: readonly Bins[];
+  readonly bins: readonly BinsDeclaration[];
 }
 
-export type Covergroup = Node<
+export type Covergroup = TreeNode<
   'covergroup',
   {
     name: Identifier;
-    formals: readonly Data[];
+    formals: readonly DataDeclaration[];
     event?: Timing;
     /** The arguments of `with function sample`. */
-    sampled: readonly Data[];
+    sampled: readonly DataDeclaration[];
     options: readonly CoverOption[];
     items: readonly CoverItem[];
     /** What it has that is not implemented. */
@@ -98,4 +107,4 @@ export type Covergroup = Node<
   }
 >;
 
-export type Verification = NamedProperty | Covergroup | Node<'defaultDisable', { condition: Expression }>;
+export type Verification = NamedProperty | Covergroup | TreeNode<'defaultDisable', { condition: Expression }>;

@@ -25,7 +25,7 @@ import {
 } from './vector.ts';
 
 /** A node whose value depends on nothing but those of its operands, all of which are always worked out. */
-export type Operation = Extract<
+export type PureOperation = Extract<
   Expression,
   { kind: 'unary' | 'binary' | 'concat' | 'replicate' | 'convert' | 'slice' }
 >;
@@ -170,7 +170,7 @@ function binary({ operator, left, right }: Extract<Expression, { kind: 'binary' 
 
 const widthOf = ({ type }: Expression): number => (type as Integral).width;
 
-function inFourStates(node: Operation, operands: readonly Value[]): Value {
+function inFourStates(node: PureOperation, operands: readonly Value[]): Value {
   const first = operands[0] as Vector;
   switch (node.kind) {
     case 'unary':
@@ -201,7 +201,7 @@ function inFourStates(node: Operation, operands: readonly Value[]): Value {
  * The second operand of a slice that varies is its offset, as a number. With `fourState` false there is no x, and a z
  * passes through wiring and `===`, but reads as 0 in logic.
  */
-export function operate(node: Operation, operands: readonly Value[], fourState: boolean): Value {
+export function operate(node: PureOperation, operands: readonly Value[], fourState: boolean): Value {
   if (fourState) return inFourStates(node, operands);
   let inputs = operands;
   if (node.kind === 'unary') inputs = [readAsLogic(operands[0], node.operand.type)];

@@ -25,10 +25,10 @@ import type { Phases } from '../processes/program.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import type { Machine } from '../processes/runtime/machine.ts';
 import { REACTION_COST, Reaction, type Ticks } from '../processes/runtime/scheduler.ts';
-import type { Storage } from '../processes/signals.ts';
-import { type Plan, planOf } from './plan.ts';
+import type { SignalStorage } from '../processes/signals.ts';
+import { type HandoverPlan, planOf } from './plan.ts';
 import type { Prepared } from './prepare.ts';
-import type { HostUse, Moment } from './remaining.ts';
+import type { HandoverMoment, HostUse } from './remaining.ts';
 import { Takeover } from './takeover.ts';
 
 export interface HandoverOptions extends DivideOptions {
@@ -50,7 +50,7 @@ const MOST_ATTEMPTS = 4;
 const MOST_HEARD = 256;
 
 export class Handover implements Accelerator, EdgeEngine {
-  readonly #moment: Moment;
+  readonly #moment: HandoverMoment;
   readonly #machine: Machine;
   readonly #options: HandoverOptions;
   readonly #profile: Profile | undefined;
@@ -236,7 +236,7 @@ export class Handover implements Accelerator, EdgeEngine {
     }
   }
 
-  around(storage: Storage, variable: Variable): Storage {
+  around(storage: SignalStorage, variable: Variable): SignalStorage {
     this.note(variable);
     this.#variables.set(storage.cell, variable);
     let [isWritten, pending]: [boolean, Value | undefined] = [false, undefined];
@@ -318,7 +318,7 @@ function workThatPays({ design }: Prepared): number {
   return (REACTION_COST * (BUILD_COST.fixed + BUILD_COST.each * expressions)) / reaction;
 }
 
-function sharingOf({ sides, seeds, outside, boundary }: Plan, machine: Machine): Sharing {
+function sharingOf({ sides, seeds, outside, boundary }: HandoverPlan, machine: Machine): Sharing {
   const used = new Set(boundary.netlist.variables);
   const isSource = (variable: Variable): boolean =>
     used.has(variable) && !sides.rolesOf(sides.claimsOn(variable)).includes('continuous');

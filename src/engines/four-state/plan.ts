@@ -11,11 +11,11 @@ import { attemptDivision, type Divided } from '../mixed/design.ts';
 import { leavesOf } from '../processes/runtime/cell.ts';
 import type { Machine } from '../processes/runtime/machine.ts';
 import { anything, exactly, type Levels, levelsIn } from './always-known.ts';
-import { type Moment, outsideOf, remainingDesign, sidesOf } from './remaining.ts';
+import { type HandoverMoment, outsideOf, remainingDesign, sidesOf } from './remaining.ts';
 import { KeptState } from './state.ts';
 import { translated } from './translate.ts';
 
-export interface Plan extends Divided {
+export interface HandoverPlan extends Divided {
   readonly state: KeptState;
   readonly doubts: Doubts;
   /** The doubts that the run has brought about, as against those that follow from them or from the code. */
@@ -29,7 +29,7 @@ const WORTH_LOWERING_AGAIN = 0.1;
 /** In a larger design, one that has any unknowns keeps most of its rails, and following each bit takes long. */
 const MOST_NODES_FOLLOWED = 30_000;
 
-function seedsOf({ variables }: ElaboratedDesign, { host }: Moment, machine: Machine): Map<Variable, Doubt> {
+function seedsOf({ variables }: ElaboratedDesign, { host }: HandoverMoment, machine: Machine): Map<Variable, Doubt> {
   const seeds = new Map<Variable, Doubt>();
   for (const variable of variables.filter(({ type }) => hasFourStates(type))) {
     const use = host.get(variable);
@@ -59,7 +59,7 @@ function intermediatesIn(design: ElaboratedDesign): Set<Variable | undefined> {
 }
 
 /** Of the variables that have rails, those that do not need them. */
-function alwaysKnown({ wiring: { netlist }, sides, state, seeds }: Plan): Set<Variable> {
+function alwaysKnown({ wiring: { netlist }, sides, state, seeds }: HandoverPlan): Set<Variable> {
   const wires = new Map<NodeId, Levels>();
   const now = state.wires();
   for (const { variable, width, signals } of state.vectors)
@@ -85,16 +85,16 @@ function alwaysKnown({ wiring: { netlist }, sides, state, seeds }: Plan): Set<Va
 
 /** Gives why not, if it cannot be divided. The writers of what is `pinned` stay processes. */
 export function planOf(
-  moment: Moment,
+  moment: HandoverMoment,
   machine: Machine,
   pinned: ReadonlyMap<Variable, string>,
   always: boolean,
-): Plan | string {
+): HandoverPlan | string {
   const remaining = remainingDesign(moment);
   const outside = outsideOf(moment);
   const design = { ...remaining, processes: [...remaining.processes, outside] };
   const seeds = seedsOf(design, moment, machine);
-  const planWith = (doubts: Doubts): Plan | string => {
+  const planWith = (doubts: Doubts): HandoverPlan | string => {
     const divided = attemptDivision(
       design,
       always,

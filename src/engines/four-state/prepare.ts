@@ -10,11 +10,11 @@ import { Obstacles } from '../../compiler/partition/obstacles.ts';
 import { type Oscillator, Oscillators } from '../../compiler/partition/oscillators.ts';
 import { waitsForEdges } from '../../compiler/partition/sides.ts';
 import { guardedWait } from '../../compiler/partition/waits.ts';
-import { Program } from '../processes/program.ts';
+import { ProcessProgram } from '../processes/program.ts';
 
 export interface Prepared {
   readonly design: ElaboratedDesign;
-  readonly program: Program;
+  readonly program: ProcessProgram;
   /** Each process as the program has it. */
   readonly compiled: ReadonlyMap<Process, Process>;
   readonly guards: ReadonlyMap<Statement | Timing, number>;
@@ -54,6 +54,6 @@ export function prepare(design: ElaboratedDesign): Prepared {
   };
   const compiled = new Map(design.processes.map((process) => [process, rewritten(process)]));
   const partner = { whole: design, foreign: new Set<never>(), split: new Set<never>(), guards };
-  const program = new Program({ ...design, processes: [...compiled.values()] }, true, partner);
+  const program = new ProcessProgram({ ...design, processes: [...compiled.values()] }, true, partner);
   return { design, program, compiled, guards, escapes, oscillators: oscillators.found };
 }

@@ -37,7 +37,7 @@ export interface HostUse {
   isForced: boolean;
 }
 
-export interface Moment {
+export interface HandoverMoment {
   readonly prepared: Prepared;
   /** By the items of the design itself. */
   runnerOf(item: Process | Driver): Reaction | Thread | undefined;
@@ -64,7 +64,7 @@ function leavesNothing(process: Process, design: ElaboratedDesign): boolean {
 }
 
 /** Without the `initial` blocks that are over. */
-export function remainingDesign({ prepared: { design, compiled }, runnerOf }: Moment): ElaboratedDesign {
+export function remainingDesign({ prepared: { design, compiled }, runnerOf }: HandoverMoment): ElaboratedDesign {
   const isOver = (process: Process): boolean =>
     process.kind === 'initial' &&
     (runnerOf(process) as Thread).isOver &&
@@ -77,7 +77,7 @@ export function remainingDesign({ prepared: { design, compiled }, runnerOf }: Mo
 }
 
 /** A process that stands for all that acts on variables from outside the code: the host, and the resolving of nets. */
-export function outsideOf({ prepared, host }: Moment): Process {
+export function outsideOf({ prepared, host }: HandoverMoment): Process {
   const { design, program, oscillators } = prepared;
   const [scope] = design.roots;
   const at = scope.at as Token;
@@ -157,7 +157,7 @@ const hasName = ({ name, scope, type }: Variable): boolean =>
 /** `pinned` has variables whose writers are to stay processes, and why. */
 export function sidesOf(
   design: ElaboratedDesign,
-  { prepared, runnerOf }: Moment,
+  { prepared, runnerOf }: HandoverMoment,
   mayDelay: boolean,
   pinned: ReadonlyMap<Variable, string>,
 ): Sides {

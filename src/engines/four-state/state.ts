@@ -35,11 +35,11 @@ export interface KeptMemory {
   readonly width: number;
   readonly value: number;
   readonly rail: number | undefined;
-  readonly words: Words;
+  readonly words: VariableWords;
 }
 
 /** The vectors of a variable, counted from the left. It holds on to a list, which a view may take the place of. */
-export class Words {
+export class VariableWords {
   readonly #cells: readonly Cell[];
   readonly #list: Value[] | undefined;
   readonly #type: Type;
@@ -95,7 +95,7 @@ export class KeptState {
     for (const variable of variables) {
       const { type } = variable;
       const { width } = leafOf(type) as Integral;
-      const [name, words] = [nameOf(variable, machine.setting.design), new Words(variable, machine)];
+      const [name, words] = [nameOf(variable, machine.setting.design), new VariableWords(variable, machine)];
       const [value, namesake] = [memories.get(name), named.get(name)];
       if (namesake) this.lost.add(variable).add(namesake);
       named.set(name, variable);

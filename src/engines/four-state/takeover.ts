@@ -12,9 +12,9 @@ import type { Oscillator } from '../mixed/oscillator.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import type { Machine } from '../processes/runtime/machine.ts';
 import { Reaction } from '../processes/runtime/scheduler.ts';
-import type { Plan } from './plan.ts';
+import type { HandoverPlan } from './plan.ts';
 import type { Prepared } from './prepare.ts';
-import type { HostUse, Moment } from './remaining.ts';
+import type { HandoverMoment, HostUse } from './remaining.ts';
 
 /** With its guards and its clocks as the running code numbers and names them. */
 function asPrepared(boundary: Crossings, { guards: numbers, oscillators }: Prepared): Crossings {
@@ -33,7 +33,7 @@ export class Takeover {
   readonly edges: BoardEdges;
   /** By the number of a block that can escape: its number in the accelerator, unless it is wholly a process. */
   readonly escapes: readonly (number | undefined)[];
-  readonly #plan: Plan;
+  readonly #plan: HandoverPlan;
   readonly #machine: Machine;
   /** What the host had done when it was planned. */
   readonly #host: ReadonlyMap<Variable, HostUse>;
@@ -42,8 +42,8 @@ export class Takeover {
   #restorers: (() => void)[] = [];
 
   constructor(
-    plan: Plan,
-    moment: Moment,
+    plan: HandoverPlan,
+    moment: HandoverMoment,
     machine: Machine,
     oscillators: ReadonlyMap<Builtin, Oscillator>,
     options: DivideOptions,

@@ -19,7 +19,7 @@ import type { Hierarchy } from '../../netlist/hierarchy.ts';
 import type { FileSystem } from '../files/open-files.ts';
 import { type ProcessDesign, processDesign } from '../processes/design.ts';
 import { Profile } from '../processes/profile.ts';
-import { Program } from '../processes/program.ts';
+import { ProcessProgram } from '../processes/program.ts';
 import { wasmDesign } from '../wasm/design.ts';
 import type { ProgramStore } from '../wasm/programs/library.ts';
 import { isStored } from '../wasm/runtime/signals.ts';
@@ -157,7 +157,7 @@ export function dividedDesign(design: ElaboratedDesign, disk: FileSystem, option
   const crossings = [...boundary.inputs, ...boundary.outputs];
   const split = new Set(crossings.flatMap(({ variable, path }) => (path.length > 0 ? variable : [])));
   const program = withinNestingLimit(
-    () => new Program(boundary.processes, false, { whole: design, foreign, guards, split }),
+    () => new ProcessProgram(boundary.processes, false, { whole: design, foreign, guards, split }),
   );
   const division = divisionOf(divided, program.tick, options);
   let profile: Profile | undefined;

@@ -4,7 +4,7 @@ import { entriesFor } from '../../values/bits.ts';
 import type { FileSystem } from '../files/open-files.ts';
 import { ProcessLogic } from '../processes/logic.ts';
 import type { Profile } from '../processes/profile.ts';
-import type { Program } from '../processes/program.ts';
+import type { ProcessProgram } from '../processes/program.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import { ReadOnlySignal, VariableSignal } from '../processes/signals.ts';
 import { type Division, NetlistAccelerator } from './accelerator.ts';
@@ -95,7 +95,7 @@ export class MixedLogic extends ProcessLogic {
   readonly edges: BoardEdges;
   readonly #accelerator: NetlistAccelerator;
 
-  constructor(program: Program, division: Division, host: LogicHost, disk: FileSystem, profile?: Profile) {
+  constructor(program: ProcessProgram, division: Division, host: LogicHost, disk: FileSystem, profile?: Profile) {
     super(program, host, disk, profile, (machine) => new NetlistAccelerator(division, machine));
     this.#accelerator = this.accelerator as NetlistAccelerator;
     this.edges = new BoardEdges(this.#accelerator, division.delay === 0);

@@ -3,7 +3,7 @@ import type { Builtin, ElaboratedDesign, Statement, Timing, Variable } from '../
 import type { Implementation } from '../../compiler/values/builtin-table.ts';
 import type { LogicPort, LogicSignal } from '../../kernel/logic.ts';
 import type { Ticks } from './runtime/scheduler.ts';
-import type { Storage } from './signals.ts';
+import type { SignalStorage } from './signals.ts';
 
 /** It is the same for every run. */
 export interface Partner {
@@ -38,6 +38,6 @@ export interface Accelerator {
   /** For what the netlist keeps. `path` has the positions of elements and members. */
   signalOf(variable: Variable, path: readonly number[]): LogicSignal | undefined;
   /** May stand between the host and what the processes keep. */
-  around?(storage: Storage, variable: Variable): Storage;
+  around?(storage: SignalStorage, variable: Variable): SignalStorage;
   portOf(name: string): LogicPort | undefined;
 }

@@ -6,7 +6,7 @@ import type { Design } from '../../kernel/logic.ts';
 import type { FileSystem } from '../files/open-files.ts';
 import { ProcessLogic } from './logic.ts';
 import { Profile } from './profile.ts';
-import { Program } from './program.ts';
+import { ProcessProgram } from './program.ts';
 
 export interface ProcessDesign extends Design {
   readonly warnings: readonly Diagnostic[];
@@ -17,7 +17,7 @@ export interface ProcessDesign extends Design {
 /** An elaborated design as one that runs as processes, by the standard's scheduler. */
 export function processDesign(design: ElaboratedDesign, fourState: boolean, disk: FileSystem): ProcessDesign {
   let profile: Profile | undefined;
-  const program = withinNestingLimit(() => new Program(design, fourState));
+  const program = withinNestingLimit(() => new ProcessProgram(design, fourState));
   return {
     name: design.roots[0].name,
     ports: program.ports,

@@ -19,7 +19,7 @@ import {
   zOf,
 } from '../../compiler/values/vector.ts';
 import { storeText } from './codegen/access.ts';
-import { type CodeCompiler, type Compiled, isWiring } from './codegen/compiler.ts';
+import { type CodeCompiler, type CompiledUnit, isWiring } from './codegen/compiler.ts';
 import { toChangesOf } from './codegen/events.ts';
 import { ownedText } from './codegen/expressions.ts';
 import { delayText } from './codegen/statements.ts';
@@ -37,7 +37,7 @@ type Output = (value: Value) => void;
 function compileDelays(
   delays: readonly Delay[] | undefined,
   compiler: CodeCompiler,
-): Compiled<() => Ticks[]> | undefined {
+): CompiledUnit<() => Ticks[]> | undefined {
   return (
     delays && compiler.compile((unit) => unit.thunk(() => `[${delays.map((delay) => delayText(delay, unit)).join()}]`))
   );
@@ -46,7 +46,7 @@ function compileDelays(
 /** `shown` gives the value that chooses the delay, if that is not the one that is passed on. */
 function delayed(
   output: Output,
-  delays: Compiled<() => Ticks[]> | undefined,
+  delays: CompiledUnit<() => Ticks[]> | undefined,
   width: number,
   machine: Machine,
   shown = (value: Value): Value => value,
@@ -71,7 +71,7 @@ function reacting(
 }
 
 /** Gives the resolved nets their nodes, joined as ports and aliases say, and every other net its value before time 0. */
-export function compileNets(compiler: CodeCompiler): Compiled<void> {
+export function compileNets(compiler: CodeCompiler): CompiledUnit<void> {
   const { design, layout, fourState } = compiler;
   const delays = new Map([...layout.resolved].map((net) => [net, compileDelays(net.delays, compiler)]));
   const assigned = new Set(design.processes.flatMap(({ body }) => accessesOf(body).writes.map(rootOf)));
@@ -160,7 +160,7 @@ function bitReader(value: Vector, width: number): (bit: number) => number | Unkn
 function compileGate(
   { target, value, enable, passes, strength = STRONG, delays, at }: Driver,
   compiler: CodeCompiler,
-): Compiled<Reaction> {
+): CompiledUnit<Reaction> {
   const [data, control, lengths] = [
     compiler.value(value),
     compiler.value(enable as Expression),
@@ -189,7 +189,7 @@ function compileGate(
   };
 }
 
-export function compileDriver(driver: Driver, compiler: CodeCompiler): Compiled<Reaction> {
+export function compileDriver(driver: Driver, compiler: CodeCompiler): CompiledUnit<Reaction> {
   if (driver.enable) return compileGate(driver, compiler);
   const { target, value, strength = STRONG, delays, at } = driver;
   const { resolved } = compiler.layout;
@@ -228,7 +228,7 @@ export function compileDriver(driver: Driver, compiler: CodeCompiler): Compiled<
 export function compileSwitch(
   { ends, switch: given, at }: Link,
   compiler: CodeCompiler,
-): Compiled<Reaction | undefined> {
+): CompiledUnit<Reaction | undefined> {
   const { enable, delays, isResistive } = given as NonNullable<Link['switch']>;
   const [control, lengths] = [enable && compiler.value(enable), compileDelays(delays, compiler)];
   return (machine) => {
@@ -253,7 +253,7 @@ export function compileSwitch(
 export function compilePrimitive(
   { table, inputs, state, initial, at }: Primitive,
   compiler: CodeCompiler,
-): Compiled<Reaction> {
+): CompiledUnit<Reaction> {
   const values = compiler.compile<() => Value[]>((unit) =>
     unit.thunk(() => `[${inputs.map((input) => unit.emit(input).text).join()}]`),
   );

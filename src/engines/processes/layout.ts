@@ -15,7 +15,7 @@ const LARGEST_SMALL_ARRAY = 64;
 const LARGEST_SPLIT_ARRAY = 2 ** 20;
 
 /** Constant bits of one cell. For what is not a vector, the widths are 0. */
-export interface Place {
+export interface CellBits {
   readonly variable: Variable;
   /** The positions in an array that has a cell for each element. */
   readonly path: readonly number[];
@@ -26,7 +26,7 @@ export interface Place {
   readonly from: number;
 }
 
-export class Layout {
+export class CellLayout {
   /** What drivers write. */
   readonly driven = new Set<Variable>();
   readonly resolved = new Set<Variable>();
@@ -78,8 +78,8 @@ export class Layout {
   }
 
   /** The cells or bits that a static select names, or nothing if it names part of a value that is not a vector. */
-  placesOf(node: Expression): Place[] | undefined {
-    const places: Place[] = [];
+  placesOf(node: Expression): CellBits[] | undefined {
+    const places: CellBits[] = [];
     let from = 0;
     for (const part of targetsIn(node).toReversed()) {
       const found = isStaticSelect(part) && part.type.kind !== 'array' ? this.#placeOf(part) : undefined;
@@ -94,7 +94,7 @@ export class Layout {
     return places;
   }
 
-  #placeOf(node: Expression): (Omit<Place, 'width' | 'from'> & { low: number; high: number }) | undefined {
+  #placeOf(node: Expression): (Omit<CellBits, 'width' | 'from'> & { low: number; high: number }) | undefined {
     const whole = { cellWidth: widthOf(node), offset: 0, low: 0, high: widthOf(node) };
     if (node.kind === 'variable') return { variable: node.variable, path: [], ...whole };
     const base = node.kind === 'slice' || node.kind === 'element' ? this.#placeOf(node.base) : undefined;

@@ -12,16 +12,16 @@ import type { Datum } from '../../values/shapes.ts';
 import type { FileSystem } from '../files/open-files.ts';
 import type { Accelerator } from './accelerator.ts';
 import { isShown, nameOf } from './names.ts';
-import { datumIn, membersIn, type Part, storageOf } from './parts.ts';
+import { datumIn, membersIn, storageOf, type VariablePart } from './parts.ts';
 import { isImplicit } from './processes.ts';
 import type { Profile } from './profile.ts';
-import type { Phases, Program } from './program.ts';
+import type { Phases, ProcessProgram } from './program.ts';
 import { Machine } from './runtime/machine.ts';
 import { isStrong, type Node, vectorOf } from './runtime/nets.ts';
 import { asTicks, type Ticks } from './runtime/scheduler.ts';
 import { bitOfLevel, combine, FLOATING } from './runtime/strengths.ts';
 import { HALT } from './runtime/threads.ts';
-import { ReadOnlySignal, type SignalSetting, type Storage, tapOf, VariableSignal } from './signals.ts';
+import { ReadOnlySignal, type SignalSetting, type SignalStorage, tapOf, VariableSignal } from './signals.ts';
 
 /** In the scheduler's fuel: a few milliseconds, so that output flows and Ctrl-C works. */
 const MOST_WORK_ALONE = 1_000_000;
@@ -29,7 +29,7 @@ const MOST_WORK_ALONE = 1_000_000;
 export class ProcessLogic implements Logic {
   readonly ports: readonly LogicPort[];
   protected readonly accelerator: Accelerator | undefined;
-  readonly #program: Program;
+  readonly #program: ProcessProgram;
   readonly #host: LogicHost;
   readonly #machine: Machine;
   readonly #phases: Phases;
@@ -37,7 +37,7 @@ export class ProcessLogic implements Logic {
   readonly #ticksPerPicosecond: bigint;
   readonly #signals = new Map<string, LogicSignal>();
   #variables: ReadonlyMap<string, Variable> | undefined;
-  #parts: ReadonlyMap<string, Part> | undefined;
+  #parts: ReadonlyMap<string, VariablePart> | undefined;
   #combinational: ReadonlySet<Variable | undefined> | undefined;
   #memories: readonly LogicMemory[] | undefined;
   #isStarted = false;
@@ -47,7 +47,7 @@ export class ProcessLogic implements Logic {
   #wakesFor: Ticks | undefined;
 
   constructor(
-    program: Program,
+    program: ProcessProgram,
     host: LogicHost,
     disk: FileSystem,
     profile?: Profile,
@@ -124,7 +124,7 @@ export class ProcessLogic implements Logic {
     return signal;
   }
 
-  #storageOf(part: Part): Storage {
+  #storageOf(part: VariablePart): SignalStorage {
     const storage = storageOf(part, this.#machine);
     return this.accelerator?.around?.(storage, part.variable) ?? storage;
   }
@@ -139,7 +139,7 @@ export class ProcessLogic implements Logic {
     return this.#variables;
   }
 
-  get #members(): ReadonlyMap<string, Part> {
+  get #members(): ReadonlyMap<string, VariablePart> {
     const { design } = this.#program;
     this.#parts ??= new Map(
       design.variables.flatMap((variable) => (isShown(variable) ? [] : membersIn(variable, nameOf(variable, design)))),

@@ -6,10 +6,10 @@ import type { Value } from '../../compiler/values/value.ts';
 import { type Datum, indexAt } from '../../values/shapes.ts';
 import { Cell, type Cells } from './runtime/cell.ts';
 import type { Machine } from './runtime/machine.ts';
-import { cellStorage, type Storage, wordStorage } from './signals.ts';
+import { cellStorage, type SignalStorage, wordStorage } from './signals.ts';
 
 /** A vector or a real in a variable. `path` counts elements from the left, and members in order. */
-export interface Part {
+export interface VariablePart {
   readonly variable: Variable;
   readonly path: readonly number[];
   readonly type: Type;
@@ -24,8 +24,8 @@ function countIn(type: Type): number {
 }
 
 /** The members of an unpacked struct or of an array of them, by their names. */
-export function membersIn(variable: Variable, name: string): [string, Part][] {
-  const below = (type: Type, prefix: string, path: readonly number[]): [string, Part][] => {
+export function membersIn(variable: Variable, name: string): [string, VariablePart][] {
+  const below = (type: Type, prefix: string, path: readonly number[]): [string, VariablePart][] => {
     if (type.kind === 'struct')
       return type.members.flatMap((member, at) => below(member.type, `${prefix}.${member.name}`, [...path, at]));
     if (type.kind === 'array')
@@ -39,7 +39,7 @@ export function membersIn(variable: Variable, name: string): [string, Part][] {
   return hasMembers && countIn(type) <= MOST_PARTS ? below(type, name, []) : [];
 }
 
-export function storageOf({ variable, path, type }: Part, machine: Machine): Storage {
+export function storageOf({ variable, path, type }: VariablePart, machine: Machine): SignalStorage {
   const width = type.kind === 'integral' ? type.width : 0;
   let [cells, depth] = [machine.cellsOf(variable), 0];
   while (!(cells instanceof Cell)) cells = cells[path[depth++]];

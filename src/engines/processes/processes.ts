@@ -10,7 +10,7 @@ import { diagnosticAt, errorAt } from '../../compiler/faults.ts';
 import { onesOf, Unknown, type Vector } from '../../compiler/values/vector.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import { cellsIn } from './codegen/access.ts';
-import type { CodeCompiler, Compiled } from './codegen/compiler.ts';
+import type { CodeCompiler, CompiledUnit } from './codegen/compiler.ts';
 import { type Sensitivity, sensitivityOf, toChangesOf } from './codegen/events.ts';
 import { emitStatement, NO_EXITS, spendFuel } from './codegen/statements.ts';
 import type { Cell } from './runtime/cell.ts';
@@ -31,7 +31,7 @@ export interface Started {
   readonly runner: Reaction | Thread;
 }
 
-export function compileFunction(body: Statement, compiler: CodeCompiler): Compiled<() => void> {
+export function compileFunction(body: Statement, compiler: CodeCompiler): CompiledUnit<() => void> {
   compiler.refuseWaits(body, body.at, 'this block cannot wait, and');
   return compiler.compile(
     (unit) =>
@@ -40,7 +40,7 @@ export function compileFunction(body: Statement, compiler: CodeCompiler): Compil
   );
 }
 
-function compileThread(process: Process, isEarly: boolean, compiler: CodeCompiler): Compiled<Started> {
+function compileThread(process: Process, isEarly: boolean, compiler: CodeCompiler): CompiledUnit<Started> {
   const { kind, body, at } = process;
   const code = compiler.compile<() => Code>((unit) => {
     const text = (): string => emitStatement(body, unit, NO_EXITS);
@@ -77,9 +77,9 @@ function compileReaction(
   body: Statement,
   sensitivity: Sensitivity,
   isEarly: boolean,
-  runsAtStart: Compiled<() => boolean> | undefined,
+  runsAtStart: CompiledUnit<() => boolean> | undefined,
   compiler: CodeCompiler,
-): Compiled<Started> {
+): CompiledUnit<Started> {
   const code = compileFunction(body, compiler);
   const written = kind === 'combinational' || isImplicit(whole) ? accessesOf(body).writes : [];
   return (machine) => {
@@ -105,7 +105,7 @@ function compileReaction(
 /** A block that waits on such a thing starts in its turn, since an earlier one may be about to set the handle. */
 const needsHandle = ({ kind }: Expression): boolean => kind === 'property' || kind === 'choice';
 
-const ALWAYS: Compiled<() => boolean> = () => () => true;
+const ALWAYS: CompiledUnit<() => boolean> = () => () => true;
 
 /** 9.2.2.2.1: what it reads, functions included, less what it writes whole. Another process may write the rest. */
 function inputsOf(body: Statement): Sensitivity {
@@ -114,7 +114,7 @@ function inputsOf(body: Statement): Sensitivity {
   return toChangesOf(reads.filter((read) => !whole.has(rootOf(read)) && rootOf(read)?.scope.kind !== 'routine'));
 }
 
-function anyIsActive(terms: readonly EventTerm[], compiler: CodeCompiler): Compiled<() => boolean> {
+function anyIsActive(terms: readonly EventTerm[], compiler: CodeCompiler): CompiledUnit<() => boolean> {
   const values = terms.map(({ value }) => compiler.value(value));
   return (machine) => {
     const reads = values.map((value) => value(machine));
@@ -148,14 +148,14 @@ export function compileProcess(
   compiler: CodeCompiler,
   isHardware: boolean,
   warn: (warning: Diagnostic) => void,
-): Compiled<Started> {
+): CompiledUnit<Started> {
   const { kind, at } = process;
   const { fourState } = compiler;
   if (kind === 'initial') return compileThread(process, false, compiler);
   if (kind === 'combinational')
     return compileReaction(process, process.body, inputsOf(process.body), true, ALWAYS, compiler);
   const top = unwrapped(process.body);
-  const asHardware = (body: Statement, problem: string): Compiled<Started> => {
+  const asHardware = (body: Statement, problem: string): CompiledUnit<Started> => {
     const message = `${problem}; the block runs as it would in hardware, on any change, and other simulators will differ`;
     warn(diagnosticAt('warning', at, 'incomplete-sensitivity', message, 'write always @*'));
     return compileReaction(process, body, inputsOf(body), true, ALWAYS, compiler);

@@ -10,9 +10,9 @@ import { known, type Vector, zOf } from '../../compiler/values/vector.ts';
 import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
 import type { PortShape } from '../../kernel/logic.ts';
 import type { Partner } from './accelerator.ts';
-import { CodeCompiler, type Compiled } from './codegen/compiler.ts';
+import { CodeCompiler, type CompiledUnit } from './codegen/compiler.ts';
 import { compileDriver, compileNets, compilePrimitive, compileSwitch } from './drivers.ts';
-import { Layout } from './layout.ts';
+import { CellLayout } from './layout.ts';
 import { nameOf } from './names.ts';
 import { compileFunction, compileProcess, type Started } from './processes.ts';
 import { leavesOf } from './runtime/cell.ts';
@@ -57,19 +57,19 @@ function drivesZ(design: ElaboratedDesign): boolean {
   return found;
 }
 
-export class Program implements Setting {
+export class ProcessProgram implements Setting {
   readonly design: ElaboratedDesign;
-  readonly layout: Layout;
+  readonly layout: CellLayout;
   readonly fourState: boolean;
   readonly tick: number;
   /** Whether signals can float, and so must say which of their bits are driven. */
   readonly canFloat: boolean;
   readonly warnings: Diagnostic[] = [];
-  readonly #nets: Compiled<void>;
-  readonly #continuous: Compiled<Reaction | undefined>[];
-  readonly #initialisers: Compiled<() => void>[];
-  readonly #processes: Compiled<Started>[];
-  readonly #finals: Compiled<() => void>[];
+  readonly #nets: CompiledUnit<void>;
+  readonly #continuous: CompiledUnit<Reaction | undefined>[];
+  readonly #initialisers: CompiledUnit<() => void>[];
+  readonly #processes: CompiledUnit<Started>[];
+  readonly #finals: CompiledUnit<() => void>[];
 
   constructor(design: ElaboratedDesign, fourState: boolean, partner?: Partner) {
     const whole = partner?.whole ?? design;
@@ -79,7 +79,7 @@ export class Program implements Setting {
     this.fourState = fourState;
     this.canFloat = fourState || hasZ;
     this.tick = Math.min(design.precision, PICOSECOND);
-    this.layout = new Layout(design, floating, partner);
+    this.layout = new CellLayout(design, floating, partner);
     const ignored = fourState ? undefined : ignorableDelay(whole);
     if (ignored)
       this.#warn(

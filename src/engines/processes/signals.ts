@@ -11,7 +11,7 @@ import { Reaction } from './runtime/scheduler.ts';
 import { driven, STRONG } from './runtime/strengths.ts';
 
 /** Where a signal's value is kept. */
-export interface Storage {
+export interface SignalStorage {
   /** It is touched when the value changes. */
   readonly cell: Cell;
   get(): Value;
@@ -23,7 +23,7 @@ export interface Storage {
 /** The owner of what a test forces. */
 const TEST = {};
 
-export function cellStorage(span: Span, machine: Machine): Storage {
+export function cellStorage(span: Span, machine: Machine): SignalStorage {
   const { cell, width } = span;
   const net = machine.nets.get(cell);
   return {
@@ -52,7 +52,7 @@ export function wordStorage(
   type: Type,
   fourState: boolean,
   forced: Map<string, () => void>,
-): Storage {
+): SignalStorage {
   const width = type.kind === 'integral' ? type.width : 0;
   const at = path[path.length - 1];
   const row = (value = cell.value): Value[] =>
@@ -130,14 +130,14 @@ export class VariableSignal extends ReadOnlySignal {
   readonly isReal: boolean;
   readonly driven: LogicSignal | undefined;
   readonly unknown: LogicSignal | undefined;
-  readonly #storage: Storage;
+  readonly #storage: SignalStorage;
   readonly #prepare: () => void;
 
   constructor(
     name: string,
     type: Type,
     kind: LogicSignal['kind'],
-    storage: Storage,
+    storage: SignalStorage,
     { fourState, canFloat, prepare }: SignalSetting,
   ) {
     const { cell, get } = storage;

@@ -1,12 +1,12 @@
 /** The file that `pinbench build` writes, as docs/engines.md lays it out. */
 import { fault } from '../../diagnostics/diagnostic.ts';
 import { splitHeader, withHeader } from '../../values/framing.ts';
-import type { Layout } from '../verilator/runtime/model.ts';
+import type { VerilatedLayout } from '../verilator/runtime/model.ts';
 import type { SavedSources } from './sources.ts';
 
 const FORMAT = 'pinbench-design';
 /**
- * A version covers this file, `Layout`, and all that passes between a Verilator module and verilator/runtime. It is read
+ * A version covers this file, `VerilatedLayout`, and all that passes between a Verilator module and verilator/runtime. It is read
  * for good, so a change that an old file would notice takes a new one. A netlist has a version of its own.
  */
 const VERSIONS = ['1', '2'];
@@ -19,7 +19,7 @@ export type Contents =
   /** Since version 2. Each data file, and then the text of each source. */
   | { readonly engine: 'wasm'; readonly sources: SavedSources; readonly files: readonly string[] }
   /** The module, then each data file. */
-  | { readonly engine: 'verilator'; readonly layout: Layout; readonly files: readonly string[] };
+  | { readonly engine: 'verilator'; readonly layout: VerilatedLayout; readonly files: readonly string[] };
 
 export interface Saved {
   readonly contents: Contents;

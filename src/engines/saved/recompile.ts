@@ -4,7 +4,7 @@ import type { FileSystem } from '../files/open-files.ts';
 import { fourStateDesign } from '../four-state/design.ts';
 import { dividedDesign } from '../mixed/design.ts';
 import { processDesign } from '../processes/design.ts';
-import type { DesignSource } from './source.ts';
+import type { SavedDesignSource } from './source.ts';
 import { replaying, type SavedSources } from './sources.ts';
 
 /** Its warnings were given when it was built. */
@@ -14,6 +14,6 @@ export function fromSavedSources(saved: SavedSources, texts: readonly string[], 
   const { name, ports, instantiate } = processes
     ? processDesign(design, fourState, disk)
     : (fourState ? fourStateDesign : dividedDesign)(design, disk);
-  const source = async (): Promise<DesignSource> => ({ sources: saved, texts, disk });
+  const source = async (): Promise<SavedDesignSource> => ({ sources: saved, texts, disk });
   return { name, ports, instantiate, names: design.names, source };
 }

@@ -10,7 +10,7 @@ import { splitHeader, withHeader } from '../../values/framing.ts';
 import { diskFiles } from '../files/disk.ts';
 import { encodeSaved } from '../saved/format.ts';
 import { ownCpp } from './build/clang.ts';
-import type { Built } from './build/model.ts';
+import type { BuiltModel } from './build/model.ts';
 import { Verilator } from './build/verilator.ts';
 import { ofKind } from './build/verilog/nodes.ts';
 import { readSources, type Sources } from './build/verilog/units.ts';
@@ -124,9 +124,9 @@ function fingerprint(): string {
   return ownHash;
 }
 
-const encode = ({ code, ...rest }: Built): Uint8Array => withHeader(JSON.stringify(rest), code);
+const encode = ({ code, ...rest }: BuiltModel): Uint8Array => withHeader(JSON.stringify(rest), code);
 
-function decode(entry: Uint8Array<ArrayBuffer> | undefined): Built | undefined {
+function decode(entry: Uint8Array<ArrayBuffer> | undefined): BuiltModel | undefined {
   if (!entry) return undefined;
   const { line, body } = splitHeader(entry);
   return { ...JSON.parse(line), code: body };

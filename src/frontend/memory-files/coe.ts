@@ -1,6 +1,15 @@
 /** Xilinx's coefficient file (PG058): `memory_initialization_radix = 16;` then `memory_initialization_vector = 1, 2;`. */
 import type { SourceFile } from '../../compiler/sources/source-file.ts';
-import { badFile, describeRange, holds, quoted, type Target, type Warn, type Words, wordsOf } from './target.ts';
+import {
+  badFile,
+  describeRange,
+  type FileWords,
+  holds,
+  type MemoryTarget,
+  quoted,
+  type Warn,
+  wordsOf,
+} from './target.ts';
 
 /** A semicolon ends a setting, and the rest of its line is a comment unless it is the next setting. */
 const WORD = /([,\0])|;(?![ \t]*memory_initialization_\w+\s*=)[^\n]*|[;=]|[^\s,;=\0]+/gi;
@@ -14,7 +23,7 @@ const FORM = 'a .coe reads: memory_initialization_radix = 16; memory_initializat
 export const isCoe = ({ text, path }: SourceFile): boolean =>
   /\.coe$/i.test(path) ? text.includes('=') : /^[ \t]*memory_initialization_\w+\s*=/im.test(text);
 
-export function* readCoe(file: SourceFile, target: Target, warn: Warn): Words {
+export function* readCoe(file: SourceFile, target: MemoryTarget, warn: Warn): FileWords {
   const words = wordsOf(file, WORD);
   const take = (): { text: string; line: number } | undefined => words.next().value;
   let radix: string | undefined;
@@ -35,9 +44,9 @@ function* vectorOf(
   file: SourceFile,
   words: ReturnType<typeof wordsOf>,
   radix: string,
-  target: Target,
+  target: MemoryTarget,
   warn: Warn,
-): Words {
+): FileWords {
   const { digits, prefix } = RADIXES.get(radix) as { digits: RegExp; prefix: string };
   const step = target.last < target.first ? -1 : 1;
   let [address, isEnded, wasCut] = [target.first, false, false];

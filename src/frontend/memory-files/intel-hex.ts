@@ -1,6 +1,6 @@
 /** Intel HEX for a memory. A word begins with its top byte, and addresses count words or bytes. */
 import type { SourceFile } from '../../compiler/sources/source-file.ts';
-import { badFile, describeRange, holds, type Target, type Words } from './target.ts';
+import { badFile, describeRange, type FileWords, holds, type MemoryTarget } from './target.ts';
 
 const [DATA, END, SEGMENT, LINEAR, LAST_TYPE] = [0, 1, 2, 4, 5];
 const WRITE_AGAIN = 'write the file again from its source';
@@ -46,7 +46,7 @@ function dataRecordsOf(file: SourceFile): DataRecord[] {
  * How many addresses a word takes up. Intel's model counts bytes if the second record is one word's bytes in. It would
  * scatter any other file that counts bytes, and such a file does not say in which order a word's bytes come.
  */
-function strideOf(file: SourceFile, records: readonly DataRecord[], { name, width }: Target): number {
+function strideOf(file: SourceFile, records: readonly DataRecord[], { name, width }: MemoryTarget): number {
   const wordBytes = Math.ceil(width / 8);
   if (wordBytes === 1) return 1;
   const isOneWord = ({ address, length }: DataRecord): boolean => length === wordBytes && address % wordBytes === 0;
@@ -61,7 +61,7 @@ function strideOf(file: SourceFile, records: readonly DataRecord[], { name, widt
   );
 }
 
-export function* readIntelHex(file: SourceFile, target: Target): Words {
+export function* readIntelHex(file: SourceFile, target: MemoryTarget): FileWords {
   const wordDigits = 2 * Math.ceil(target.width / 8);
   const records = dataRecordsOf(file);
   const stride = strideOf(file, records, target);

@@ -4,10 +4,19 @@ import { decodeText } from '../sources/decode.ts';
 import { isCoe, readCoe } from './coe.ts';
 import { readIntelHex } from './intel-hex.ts';
 import { readMif } from './mif.ts';
-import { badFile, describeRange, holds, quoted, type Target, type Warn, type Words, wordsOf } from './target.ts';
+import {
+  badFile,
+  describeRange,
+  type FileWords,
+  holds,
+  type MemoryTarget,
+  quoted,
+  type Warn,
+  wordsOf,
+} from './target.ts';
 
 /** The words of a `$readmemh` or `$readmemb` file, a `.mif`, a `.coe` or an Intel HEX file, told apart by content. */
-export function readMemoryFile(file: SourceFile, target: Target, warn: Warn): Words {
+export function readMemoryFile(file: SourceFile, target: MemoryTarget, warn: Warn): FileWords {
   if (/^\s*:[\da-f]{10}/i.test(file.text)) return readIntelHex(file, target);
   if (isCoe(file)) return readCoe(file, target, warn);
   // Xilinx tools give the name `.mif` to plain `$readmemb` files.
@@ -24,10 +33,10 @@ const NEWLINE = 10;
 export function readMemoryBytes(
   name: string,
   bytes: Uint8Array,
-  target: Target,
+  target: MemoryTarget,
   warn: Warn,
   most = PIECE_BYTES,
-): Words {
+): FileWords {
   return bytes.length <= most
     ? readMemoryFile(new SourceFile(name, name, decodeText(bytes)), target, warn)
     : readPlain(piecesOf(name, bytes, most), target, warn);
@@ -60,7 +69,7 @@ const COMMENT = /\/\/[^\n]*|\/\*[\s\S]*?\*\//g;
 const WORD = /(\/\/[^\n]*|\/\*[\s\S]*?\*\/)|\/\*[\s\S]*|[^\s/\0]+|\//g;
 const DIGITS = { 2: /^[01xz?][01xz?_]*$/i, 16: /^[\da-fxz?][\da-fxz?_]*$/i };
 
-function* readPlain(pieces: Iterable<SourceFile>, target: Target, warn: Warn): Words {
+function* readPlain(pieces: Iterable<SourceFile>, target: MemoryTarget, warn: Warn): FileWords {
   const { radix, width, first, last } = target;
   const step = last < first ? -1 : 1;
   let address = first;

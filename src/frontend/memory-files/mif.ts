@@ -1,6 +1,15 @@
 /** Intel's Memory Initialization File: settings, then `CONTENT BEGIN`, `address : words;` entries, and `END;`. */
 import type { SourceFile } from '../../compiler/sources/source-file.ts';
-import { badFile, describeRange, holds, quoted, type Target, type Warn, type Words, wordsOf } from './target.ts';
+import {
+  badFile,
+  describeRange,
+  type FileWords,
+  holds,
+  type MemoryTarget,
+  quoted,
+  type Warn,
+  wordsOf,
+} from './target.ts';
 
 const WORD = /(--[^\n]*|%[^%]*%)|-?\w+|\.\.|[^\s\0]/g;
 const RADIXES = new Map([
@@ -12,7 +21,7 @@ const RADIXES = new Map([
 ]);
 const SETTINGS = ['DEPTH', 'WIDTH', 'ADDRESS_RADIX', 'DATA_RADIX'];
 
-export function* readMif(file: SourceFile, target: Target, warn: Warn): Words {
+export function* readMif(file: SourceFile, target: MemoryTarget, warn: Warn): FileWords {
   const words = wordsOf(file, WORD);
   let [word, line] = ['', 1];
   const take = (): string => {

@@ -2,17 +2,17 @@ import type { MemoryTarget } from '../../compiler/lower/context.ts';
 import type { SourceFile } from '../../compiler/sources/source-file.ts';
 import { type Diagnostic, fault, type PinbenchError } from '../../diagnostics/diagnostic.ts';
 
-export type Target = MemoryTarget;
+export type { MemoryTarget };
 
 /** In `value` an x or a z is 0. A word that has one comes with its digits too. */
-export type Words = Iterable<readonly [address: number, value: bigint, digits?: string]>;
+export type FileWords = Iterable<readonly [address: number, value: bigint, digits?: string]>;
 
 export type Warn = (warning: Omit<Diagnostic, 'severity'>) => void;
 
-export const holds = ({ first, last }: Target, address: number): boolean =>
+export const holds = ({ first, last }: MemoryTarget, address: number): boolean =>
   address >= Math.min(first, last) && address <= Math.max(first, last);
 
-export const describeRange = ({ name, first, last }: Target): string =>
+export const describeRange = ({ name, first, last }: MemoryTarget): string =>
   `${name}, whose addresses here are ${first} to ${last}`;
 
 export const badFile = (file: SourceFile, line: number, message: string, mend: string): PinbenchError =>

@@ -2,60 +2,60 @@
 import type { SourceFile } from '../../compiler/sources/source-file.ts';
 import { fault, type PinbenchError } from '../../diagnostics/diagnostic.ts';
 
-export type Direction = 'input' | 'output' | 'bidir';
+export type DrawnDirection = 'input' | 'output' | 'bidir';
 /** As `x,y` on the sheet. */
-export type Point = string;
+export type SheetPoint = string;
 
 export interface DrawnPin {
   readonly line: number;
   readonly name: string;
-  readonly direction: Direction;
-  readonly at: Point;
+  readonly direction: DrawnDirection;
+  readonly at: SheetPoint;
   /** What an input reads if the schematic above leaves it open. */
   readonly restsHigh: boolean;
 }
 
-export interface Port {
+export interface DrawnPort {
   readonly name: string;
-  readonly direction: Direction;
+  readonly direction: DrawnDirection;
   /** A block's ports have no place: they are joined by name, through its mappers. */
-  readonly at?: Point;
+  readonly at?: SheetPoint;
 }
 
 export interface Mapper {
-  readonly at: Point;
+  readonly at: SheetPoint;
   /** The signal for each port that does not go by its own name. */
   readonly renames: ReadonlyMap<string, string>;
 }
 
-export interface Parameter {
+export interface DrawnParameter {
   readonly name: string;
   readonly value: string;
   readonly type?: string;
 }
 
 /** A symbol or a block. */
-export interface Instance {
+export interface DrawnInstance {
   readonly line: number;
   readonly type: string;
   readonly name: string;
-  readonly ports: readonly Port[];
+  readonly ports: readonly DrawnPort[];
   readonly mappers: readonly Mapper[];
-  readonly parameters: readonly Parameter[];
+  readonly parameters: readonly DrawnParameter[];
 }
 
 export interface Connector {
   readonly line: number;
   readonly style: 'node' | 'bus' | 'conduit';
-  readonly ends: readonly [Point, Point];
+  readonly ends: readonly [SheetPoint, SheetPoint];
   readonly label?: string;
 }
 
 export interface Drawing {
   readonly pins: readonly DrawnPin[];
-  readonly instances: readonly Instance[];
+  readonly instances: readonly DrawnInstance[];
   readonly connectors: readonly Connector[];
-  readonly junctions: readonly Point[];
+  readonly junctions: readonly SheetPoint[];
 }
 
 /** Makes the error for a fault at a line of the file. */
@@ -75,7 +75,7 @@ interface List {
 
 const TOKEN = /\/\*[\s\S]*?(?:\*\/|$)|\/\/[^\n]*|[()\n]|"(?:[^"\\]|\\[\s\S])*"?|[^\s()"\0]+/g;
 const SAVE_AGAIN = 'open it in Quartus, and save it again';
-const DIRECTIONS: readonly Direction[] = ['input', 'output', 'bidir'];
+const DIRECTIONS: readonly DrawnDirection[] = ['input', 'output', 'bidir'];
 const ORNAMENTS = ['header', 'properties', 'text', 'line', 'rectangle', 'circle', 'arc', 'title_block', 'alias'];
 const PORT_DETAILS = [...DIRECTIONS, 'pt', 'text', 'line', 'unused'];
 
@@ -106,19 +106,19 @@ export function readDrawing(file: SourceFile): Drawing {
     if (value !== undefined) return value;
     throw refuse(list.line, `this ${list.atoms[0]} has no ${what}`, SAVE_AGAIN);
   };
-  const directionOf = (list: List): Direction =>
+  const directionOf = (list: List): DrawnDirection =>
     needed(
       list,
       DIRECTIONS.find((direction) => all(list, direction).length > 0),
       'direction',
     );
   /** The points of a symbol count from its corner, and are written as they lie once it is turned. */
-  const pointOf = (list: List, nth = 0, within?: List): Point => {
+  const pointOf = (list: List, nth = 0, within?: List): SheetPoint => {
     const corner = within && needed(within, all(within, 'rect').at(0), 'place');
     const { atoms } = needed(list, all(list, 'pt').at(nth), 'place');
     return [1, 2].map((axis) => Number(atoms[axis]) + Number(corner?.atoms[axis] ?? 0)).join();
   };
-  const portOf = (port: List, symbol: List): Port => {
+  const portOf = (port: List, symbol: List): DrawnPort => {
     const name = needed(port, textsOf(port).at(0), 'name');
     const [unknown] = port.lists.map(({ atoms }) => atoms[0]).filter((kind) => !PORT_DETAILS.includes(kind));
     if (unknown)
@@ -129,7 +129,7 @@ export function readDrawing(file: SourceFile): Drawing {
       );
     return { name, direction: directionOf(port), at: pointOf(port, 0, symbol) };
   };
-  const instanceOf = (list: List): Instance => ({
+  const instanceOf = (list: List): DrawnInstance => ({
     line: list.line,
     type: needed(list, textsOf(list).at(0), 'type'),
     name: textsOf(list).at(1) ?? '',
@@ -156,7 +156,12 @@ export function readDrawing(file: SourceFile): Drawing {
   const lists = listsOf(file, refuse);
   // The label of a conduit stands for the list of its signals.
   const aliases = new Map(lists.filter(({ atoms }) => atoms[0] === 'alias').map(({ atoms }) => [atoms[1], atoms[2]]));
-  const [pins, instances, connectors, junctions]: [DrawnPin[], Instance[], Connector[], Point[]] = [[], [], [], []];
+  const [pins, instances, connectors, junctions]: [DrawnPin[], DrawnInstance[], Connector[], SheetPoint[]] = [
+    [],
+    [],
+    [],
+    [],
+  ];
   for (const list of lists) {
     const { line, atoms } = list;
     const texts = textsOf(list);

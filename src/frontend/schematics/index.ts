@@ -3,7 +3,7 @@ import { basename, extname } from 'node:path';
 import { SourceFile } from '../../compiler/sources/source-file.ts';
 import { type Diagnostic, PinbenchError, type SourcePlace } from '../../diagnostics/diagnostic.ts';
 import { type Drawing, readDrawing, refuserFor } from './drawing.ts';
-import { type Known, ModuleWriter } from './module.ts';
+import { type KnownModule, SchematicWriter } from './module.ts';
 import { stemOf } from './names.ts';
 import { identifier, type Line } from './signals.ts';
 
@@ -24,14 +24,14 @@ class SchematicSource extends SourceFile {
   }
 }
 
-function knownAs(name: string, words: readonly string[]): Known {
+function knownAs(name: string, words: readonly string[]): KnownModule {
   const spell = (wanted: string): string =>
     words.includes(wanted) ? wanted : (words.find((word) => word.toLowerCase() === wanted.toLowerCase()) ?? wanted);
   return { name, spell };
 }
 
 /** The modules of some Verilog files. Only their spellings are wanted, so this need not parse them. */
-export function modulesIn(files: readonly SourceFile[]): Known[] {
+export function modulesIn(files: readonly SourceFile[]): KnownModule[] {
   return files.flatMap(({ text }) =>
     text
       .replace(/"(?:[^"\\\n]|\\.)*"|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, ' ')
@@ -55,10 +55,10 @@ const INTEL_FUNCTION = /^(LPM_\w+|[SD]CFIFO|ALT(SYNCRAM|PLL))$/i;
 const SERIES_74 = /^74\d+[a-z]?$/i;
 
 /** Gives the Verilog for each schematic. `verilog` is the other modules that they may use. */
-export function readSchematics(files: readonly SourceFile[], verilog: readonly Known[]): SourceFile[] {
+export function readSchematics(files: readonly SourceFile[], verilog: readonly KnownModule[]): SourceFile[] {
   const drawings = files.map((file) => attempt(() => readDrawing(file)));
   const known = [
-    ...files.map((file, at): Known => {
+    ...files.map((file, at): KnownModule => {
       const { pins = [] } = drawings[at] as Partial<Drawing>;
       const restsHigh = (port: string): boolean =>
         pins.some((pin) => pin.restsHigh && stemOf(pin.name).toLowerCase() === port.toLowerCase());
@@ -72,7 +72,7 @@ export function readSchematics(files: readonly SourceFile[], verilog: readonly K
     }),
     ...verilog,
   ];
-  const find = (type: string): Known | undefined =>
+  const find = (type: string): KnownModule | undefined =>
     known.find(({ name }) => name === type) ??
     known.find(({ name }) => name.toLowerCase() === type.toLowerCase()) ??
     (SERIES_74.test(type) ? { name: type.toLowerCase(), spell: (name) => name.toUpperCase() } : undefined) ??
@@ -83,7 +83,7 @@ export function readSchematics(files: readonly SourceFile[], verilog: readonly K
     const lines =
       drawing instanceof PinbenchError
         ? drawing
-        : attempt(() => new ModuleWriter(drawing, find, refuserFor(file)).write(name));
+        : attempt(() => new SchematicWriter(drawing, find, refuserFor(file)).write(name));
     if (!(lines instanceof PinbenchError)) return new SchematicSource(file, lines);
     // It still uses its blocks, so that none of them is taken for the top, and it can never pass for a whole module.
     const { instances = [] } = drawing as Partial<Drawing>;

@@ -1,14 +1,14 @@
 /** Writes a schematic as a Verilog module. */
 import { stringLiteral } from '../../compiler/sources/tokens.ts';
-import type { Drawing, Instance, Parameter, Port, Refuse } from './drawing.ts';
-import { evaluate, keyOf, type Member, membersOf, stemOf } from './names.ts';
+import type { Drawing, DrawnInstance, DrawnParameter, DrawnPort, Refuse } from './drawing.ts';
+import { evaluate, keyOf, membersOf, type NameBit, stemOf } from './names.ts';
 import { Nets } from './nets.ts';
-import { type Primitive, type PrimitiveWires, primitiveNamed } from './primitives.ts';
+import { type PrimitiveWires, primitiveNamed, type SchematicPrimitive } from './primitives.ts';
 import { append } from './runs.ts';
-import { declarationOf, identifier, type Line, Signals } from './signals.ts';
+import { declarationOf, identifier, type Line, SchematicSignals } from './signals.ts';
 
 /** A module that a schematic may use. Quartus finds it, and its ports, in any case. */
-export interface Known {
+export interface KnownModule {
   readonly name: string;
   /** How the module spells a port or a parameter. */
   spell(name: string): string;
@@ -20,7 +20,7 @@ const KEYWORDS = { input: 'input', output: 'output', bidir: 'inout' };
 const RADIXES = new Map(Object.entries({ BIN: 'b', OCT: 'o', HEX: 'h', B: 'b', O: 'o', Q: 'o', H: 'h', X: 'h' }));
 const BITS_A_DIGIT: Readonly<Record<string, number>> = { b: 1, o: 3, h: 4 };
 
-function literalOf({ value, type = '' }: Parameter, others: readonly Parameter[]): string {
+function literalOf({ value, type = '' }: DrawnParameter, others: readonly DrawnParameter[]): string {
   const [, mark, marked] = /^([BOQHX])"([\da-f]+)"$/i.exec(value) ?? [];
   const radix = RADIXES.get(mark?.toUpperCase() ?? type.replace(/.*_/, ''));
   const digits = marked ?? value;
@@ -32,23 +32,23 @@ function literalOf({ value, type = '' }: Parameter, others: readonly Parameter[]
   return number === undefined ? stringLiteral(value.replace(/^"(.*)"$/s, '$1')) : `${number}`;
 }
 
-export class ModuleWriter {
+export class SchematicWriter {
   readonly #drawing: Drawing;
-  readonly #find: (type: string) => Known | undefined;
+  readonly #find: (type: string) => KnownModule | undefined;
   readonly #refuse: Refuse;
   readonly #nets: Nets;
-  readonly #signals: Signals;
+  readonly #signals: SchematicSignals;
   /** The nets that VCC or GND drives. */
   readonly #tied = new Map<string, 0 | 1>();
   readonly #driven = new Set<string>();
   readonly #lines: Line[] = [];
 
-  constructor(drawing: Drawing, find: (type: string) => Known | undefined, refuse: Refuse) {
+  constructor(drawing: Drawing, find: (type: string) => KnownModule | undefined, refuse: Refuse) {
     this.#drawing = drawing;
     this.#find = find;
     this.#refuse = refuse;
     this.#nets = new Nets(drawing, (instance) => this.#primitiveOf(instance) !== undefined, refuse);
-    this.#signals = new Signals(this.#nets, refuse);
+    this.#signals = new SchematicSignals(this.#nets, refuse);
     for (const { type, ports } of drawing.instances) {
       const level = ({ VCC: 1, GND: 0 } as const)[type.toUpperCase()];
       for (const net of ports.flatMap((port) => (port.direction === 'input' ? [] : (this.#nets.bitsOn(port) ?? [])))) {
@@ -62,7 +62,7 @@ export class ModuleWriter {
     }
   }
 
-  #primitiveOf({ type, ports }: Instance): Primitive | undefined {
+  #primitiveOf({ type, ports }: DrawnInstance): SchematicPrimitive | undefined {
     const primitive = ports.every(({ at }) => at !== undefined) ? primitiveNamed(type) : undefined;
     // Quartus draws its own symbols in capitals, so `and2` may well be the user's.
     return (primitive?.yields || type !== type.toUpperCase()) && this.#find(type) ? undefined : primitive;
@@ -91,19 +91,19 @@ export class ModuleWriter {
   }
 
   /** The nets on an input, unless nothing drives any of them. */
-  #sourceOf(port: Port | undefined): string[] | undefined {
+  #sourceOf(port: DrawnPort | undefined): string[] | undefined {
     const nets = port && this.#nets.bitsOn(port);
     return nets?.some((net) => this.#driven.has(net)) ? nets : undefined;
   }
 
-  #mismatch({ line, type, name }: Instance, port: Port, nets: readonly string[], width: number): Error {
+  #mismatch({ line, type, name }: DrawnInstance, port: DrawnPort, nets: readonly string[], width: number): Error {
     const message = `${stemOf(port.name)} of the ${type} ${name} has ${width} bit${width > 1 ? 's' : ''}, and its wire has ${nets.length}`;
     return this.#refuse(line, message, 'name the bits that it takes on its line');
   }
 
-  #writePrimitive(instance: Instance, { write, controls = [] }: Primitive): void {
+  #writePrimitive(instance: DrawnInstance, { write, controls = [] }: SchematicPrimitive): void {
     const { line, type, name, ports } = instance;
-    const portNamed = (wanted: string): Port | undefined =>
+    const portNamed = (wanted: string): DrawnPort | undefined =>
       ports.find((port) => stemOf(port.name).toUpperCase() === wanted);
     const outputs = ports.filter((port) => port.direction !== 'input' && this.#nets.bitsOn(port));
     // Quartus ignores a primitive that drives nothing.
@@ -122,7 +122,7 @@ export class ModuleWriter {
     for (let lane = 0; lane < (byBit ? width : 1); lane++) {
       const laneWidth = byBit ? 1 : width;
       const inLane = (nets: string[]): string[] => (byBit && nets.length > 1 ? [nets[lane]] : nets);
-      const needed = (port: Port | undefined, wanted: string): string[] => {
+      const needed = (port: DrawnPort | undefined, wanted: string): string[] => {
         const nets = this.#sourceOf(port);
         if (nets) return inLane(nets);
         const named = port && this.#nets.bitsOn(port) ? 'nothing drives the wire on' : 'no wire reaches';
@@ -169,11 +169,11 @@ export class ModuleWriter {
   }
 
   /** A symbol may show one port of its module in pieces, such as `d[7..4]` and `d[3..0]`. */
-  #writeInstance(instance: Instance): void {
+  #writeInstance(instance: DrawnInstance): void {
     const { line, type, ports, parameters } = instance;
     const known = this.#find(type);
     const spell = (name: string): string => identifier(known?.spell(name) ?? name);
-    const byName = new Map<string, Port[]>();
+    const byName = new Map<string, DrawnPort[]>();
     for (const port of ports) append(byName, stemOf(port.name).toLowerCase(), port);
     const connections = [...byName.values()].flatMap((pieces) => {
       const name = stemOf(pieces[0].name);
@@ -185,7 +185,7 @@ export class ModuleWriter {
     this.#lines.push([`${head}${identifier(this.#signals.unique(instance.name))} (${connections.join(', ')});`, line]);
   }
 
-  #connection(instance: Instance, pieces: readonly Port[], restsHigh: boolean): string | undefined {
+  #connection(instance: DrawnInstance, pieces: readonly DrawnPort[], restsHigh: boolean): string | undefined {
     const isInput = pieces[0].direction === 'input';
     const parts = pieces.map((port) => {
       const members = membersOf(port.name, instance.parameters);
@@ -194,7 +194,7 @@ export class ModuleWriter {
     });
     if (parts.every(({ nets }) => !nets) && !(isInput && restsHigh)) return isInput ? undefined : '';
     const ascending = parts.some(({ members }) => members?.[0].ascending);
-    const indexOf = (members: Member[] | undefined): number => (members?.[0].index ?? 0) * (ascending ? 1 : -1);
+    const indexOf = (members: NameBit[] | undefined): number => (members?.[0].index ?? 0) * (ascending ? 1 : -1);
     const texts = parts
       .sort((a, b) => indexOf(a.members) - indexOf(b.members))
       .map(({ port, nets, width }) => {
@@ -208,7 +208,7 @@ export class ModuleWriter {
     return texts.length === 1 ? texts[0] : `{${texts.join(', ')}}`;
   }
 
-  #spare({ name, line }: Instance, port: Port, width: number): string {
+  #spare({ name, line }: DrawnInstance, port: DrawnPort, width: number): string {
     const wire = this.#signals.unique(`${name}_${stemOf(port.name)}`);
     this.#lines.push([`wire ${declarationOf({ name: wire, range: [width - 1, 0] })};`, line]);
     return identifier(wire);

@@ -1,8 +1,8 @@
 /** Quartus's names of nodes and buses, such as `carry`, `d[7..0]` and `a, b[WIDTH-1..0]`. Case does not count in them. */
-import type { Parameter } from './drawing.ts';
+import type { DrawnParameter } from './drawing.ts';
 
 /** One bit of a name. */
-export interface Member {
+export interface NameBit {
   /** As written, without its last index. */
   readonly base: string;
   readonly index?: number;
@@ -12,9 +12,9 @@ export interface Member {
 
 export const MOST_BITS = 65_536;
 
-export const keyOf = ({ base, index }: Member): string =>
+export const keyOf = ({ base, index }: NameBit): string =>
   `${base.toLowerCase()}${index === undefined ? '' : `[${index}]`}`;
-export const familyOf = ({ base, index }: Member): string => `${base.toLowerCase()}${index === undefined ? '' : '[]'}`;
+export const familyOf = ({ base, index }: NameBit): string => `${base.toLowerCase()}${index === undefined ? '' : '[]'}`;
 /** What a name has before its first bracket. */
 export const stemOf = (name: string): string => name.replace(/\s*\[.*/s, '');
 
@@ -29,7 +29,7 @@ const OPERATORS = new Map<string, Operator>([
 const MOST_TOKENS = 100;
 
 /** Whole-number arithmetic on a symbol's parameters. Anything else gives undefined. */
-export function evaluate(text: string, parameters: readonly Parameter[]): number | undefined {
+export function evaluate(text: string, parameters: readonly DrawnParameter[]): number | undefined {
   const tokens: string[] = text.toLowerCase().match(/\w+|\S/g) ?? [];
   if (tokens.length > MOST_TOKENS) return undefined;
   const operand = (): number => {
@@ -63,13 +63,13 @@ export function evaluate(text: string, parameters: readonly Parameter[]): number
 }
 
 /** The bits of a name, from the left. Undefined if it is malformed, too wide, or has a range that is not known. */
-export function membersOf(name: string, parameters: readonly Parameter[] = []): Member[] | undefined {
-  const all: Member[][] = [];
+export function membersOf(name: string, parameters: readonly DrawnParameter[] = []): NameBit[] | undefined {
+  const all: NameBit[][] = [];
   let count = 0;
   for (const piece of name.split(',').filter((text) => text.trim() !== '')) {
     const [stem, ...ranges] = piece.split('[').map((text) => text.trim());
     if (stem === '' || stem.includes(']')) return undefined;
-    let members: Member[] = [{ base: stem }];
+    let members: NameBit[] = [{ base: stem }];
     for (const range of ranges) {
       const ends = range.endsWith(']')
         ? range

@@ -1,7 +1,7 @@
 /** Works out which bits are on each port of a schematic's symbols and blocks. */
-import type { Drawing, Instance, Point, Port, Refuse } from './drawing.ts';
-import { familyOf, keyOf, type Member, membersOf } from './names.ts';
-import { append, type Name, type Run, Runs, Sets } from './runs.ts';
+import type { Drawing, DrawnInstance, DrawnPort, Refuse, SheetPoint } from './drawing.ts';
+import { familyOf, keyOf, membersOf, type NameBit } from './names.ts';
+import { append, type Name, Runs, Sets, type WireRun } from './runs.ts';
 
 /** A run with no name, or a signal in a conduit. It is called after what drives it. */
 export interface Unnamed {
@@ -11,14 +11,14 @@ export interface Unnamed {
 }
 
 interface Terminal {
-  readonly instance: Instance;
-  readonly port: Port;
+  readonly instance: DrawnInstance;
+  readonly port: DrawnPort;
   /** Unknown for a primitive, which is as wide as its wires, and for a range that is left open. */
   readonly width: number | undefined;
 }
 
 /** Whether a run's names all stand for the same bits. On a bus with branches, each names a part. */
-function areAliases({ names, isConduit }: Run): boolean {
+function areAliases({ names, isConduit }: WireRun): boolean {
   const keysOf = ({ members }: Name): string => members.map(keyOf).join();
   const spellings = new Map<string, string>();
   const isConsistent = (name: Name): boolean =>
@@ -39,14 +39,14 @@ export class Nets {
   readonly #runs: Runs;
   readonly #refuse: Refuse;
   readonly #bits = new Sets<string>();
-  readonly #onPorts = new Map<Port, readonly string[]>();
+  readonly #onPorts = new Map<DrawnPort, readonly string[]>();
 
-  constructor(drawing: Drawing, isPrimitive: (instance: Instance) => boolean, refuse: Refuse) {
+  constructor(drawing: Drawing, isPrimitive: (instance: DrawnInstance) => boolean, refuse: Refuse) {
     this.#runs = new Runs(drawing, refuse);
     this.#refuse = refuse;
     this.names = this.#runs.names;
     for (const run of this.#runs.all) this.#joinNames(run);
-    const nameless = new Map<Run, Terminal[]>();
+    const nameless = new Map<WireRun, Terminal[]>();
     for (const instance of drawing.instances) {
       for (const port of instance.ports) {
         if (port.at === undefined) continue;
@@ -66,15 +66,15 @@ export class Nets {
   }
 
   /** From the left. Undefined if nothing is joined to the port, or nothing that could drive it. */
-  bitsOn(port: Port): string[] | undefined {
+  bitsOn(port: DrawnPort): string[] | undefined {
     return this.#onPorts.get(port)?.map((bit) => this.root(bit));
   }
 
-  #join(kept: readonly Member[], other: readonly Member[]): void {
+  #join(kept: readonly NameBit[], other: readonly NameBit[]): void {
     for (const [at, member] of kept.entries()) this.#bits.join(keyOf(member), keyOf(other[at]));
   }
 
-  #joinNames(run: Run): void {
+  #joinNames(run: WireRun): void {
     if (areAliases(run)) {
       for (const { members } of run.names) this.#join(run.names[0].members, members);
       return;
@@ -105,7 +105,7 @@ export class Nets {
     }
   }
 
-  #nameFor(point: Point, width: number | undefined): Name {
+  #nameFor(point: SheetPoint, width: number | undefined): Name {
     const run = this.#runs.runAt(point);
     if (areAliases(run)) return run.names[0];
     const names = this.#runs.namesFrom(point);
@@ -120,9 +120,12 @@ export class Nets {
   }
 
   /** Such a run is as wide as what drives it, and a primitive is as wide as its widest input. */
-  #fillNameless(runs: ReadonlyMap<Run, readonly Terminal[]>, isPrimitive: (instance: Instance) => boolean): void {
-    const widths = new Map<Port, number>();
-    const widthOn = (port: Port): number => this.#onPorts.get(port)?.length ?? widths.get(port) ?? 1;
+  #fillNameless(
+    runs: ReadonlyMap<WireRun, readonly Terminal[]>,
+    isPrimitive: (instance: DrawnInstance) => boolean,
+  ): void {
+    const widths = new Map<DrawnPort, number>();
+    const widthOn = (port: DrawnPort): number => this.#onPorts.get(port)?.length ?? widths.get(port) ?? 1;
     const driven = [...runs.values()]
       .map((terminals) => ({ terminals, drivers: terminals.filter(({ port }) => port.direction !== 'input') }))
       .filter(({ terminals, drivers }) => terminals.length > 1 && drivers.length > 0);
@@ -149,7 +152,7 @@ export class Nets {
   }
 
   /** A conduit joins ports of one name, and those that its mappers rename. */
-  #joinBlocks(instances: readonly Instance[]): void {
+  #joinBlocks(instances: readonly DrawnInstance[]): void {
     const bundles = new Map<unknown, Map<string, { bit: string; direction: string }[]>>();
     for (const instance of instances) {
       for (const port of instance.ports.filter(({ at }) => at === undefined)) {
@@ -189,7 +192,7 @@ export class Nets {
   }
 
   /** `d3` is another way to write `d[3]`, unless each has a driver of its own. */
-  #joinShortSpellings(instances: readonly Instance[]): void {
+  #joinShortSpellings(instances: readonly DrawnInstance[]): void {
     const ports = instances.flatMap((instance) => instance.ports).filter(({ direction }) => direction === 'output');
     const inputs = this.names
       .filter(({ pin }) => pin?.direction === 'input')

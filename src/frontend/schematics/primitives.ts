@@ -16,7 +16,7 @@ export interface PrimitiveWires {
   emit(statement: string): void;
 }
 
-export interface Primitive {
+export interface SchematicPrimitive {
   write(wiring: PrimitiveWires): void;
   /** Inputs that each bit needs alone. If one is a bus, the primitive is written bit by bit. */
   readonly controls?: readonly string[];
@@ -28,7 +28,7 @@ const GATE = /^(B?)(N?)(AND|OR)(\d+)$/;
 const BUFFERS = ['WIRE', 'LCELL', 'SOFT', 'GLOBAL', 'CARRY', 'CASCADE', 'ROW_GLOBAL'];
 
 /** In BAND, BNAND, BOR and BNOR, the B is a bubble on each input. */
-const gate = (operator: string, invertsInputs: boolean, inverts: boolean): Primitive => ({
+const gate = (operator: string, invertsInputs: boolean, inverts: boolean): SchematicPrimitive => ({
   write({ inputs, drive }) {
     const value = inputs()
       .map((input) => (invertsInputs ? `~${input}` : input))
@@ -52,7 +52,7 @@ function asynchronous({ control, width }: PrimitiveWires, state: string): { edge
   };
 }
 
-const flipFlop = (next: (wiring: PrimitiveWires, state: string) => string): Primitive => ({
+const flipFlop = (next: (wiring: PrimitiveWires, state: string) => string): SchematicPrimitive => ({
   controls: ['CLK', 'CLRN', 'PRN', 'ENA'],
   write(wiring) {
     const state = wiring.register();
@@ -65,14 +65,14 @@ const flipFlop = (next: (wiring: PrimitiveWires, state: string) => string): Prim
   },
 });
 
-const setOrReset = (set: string, reset: string): Primitive =>
+const setOrReset = (set: string, reset: string): SchematicPrimitive =>
   flipFlop(({ input }, state) => `~${state} & ${input(set, 0)} | ${state} & ~${input(reset, 0)}`);
 
 const D = flipFlop(({ input }) => input('D'));
 const T = flipFlop(({ input }, state) => `${state} ^ ${input('T', 1)}`);
 const [JK, SR] = [setOrReset('J', 'K'), setOrReset('S', 'R')];
 
-const LATCH: Primitive = {
+const LATCH: SchematicPrimitive = {
   controls: ['ENA', 'CLRN', 'PRN'],
   write(wiring) {
     const state = wiring.register();
@@ -82,15 +82,15 @@ const LATCH: Primitive = {
   },
 };
 
-const multiplexer = (select: string, whenHigh: string, whenLow: string): Primitive => ({
+const multiplexer = (select: string, whenHigh: string, whenLow: string): SchematicPrimitive => ({
   controls: [select],
   yields: true,
   write: ({ control, input, drive }) => drive(`${control(select)} ? ${input(whenHigh)} : ${input(whenLow)}`),
 });
 
-const PRIMITIVES = new Map<string, Primitive>([
-  ...BUFFERS.map((name): [string, Primitive] => [name, gate('&', false, false)]),
-  ...Object.entries<Primitive>({
+const PRIMITIVES = new Map<string, SchematicPrimitive>([
+  ...BUFFERS.map((name): [string, SchematicPrimitive] => [name, gate('&', false, false)]),
+  ...Object.entries<SchematicPrimitive>({
     ...{
       NOT: gate('&', true, false),
       EXP: gate('&', true, false),
@@ -115,7 +115,7 @@ const PRIMITIVES = new Map<string, Primitive>([
   }),
 ]);
 
-export function primitiveNamed(type: string): Primitive | undefined {
+export function primitiveNamed(type: string): SchematicPrimitive | undefined {
   const [isGate, bubbles, inverts, operator] = GATE.exec(type.toUpperCase()) ?? [];
   if (isGate) return gate(operator === 'AND' ? '&' : '|', bubbles !== '', inverts !== '');
   return PRIMITIVES.get(type.toUpperCase());

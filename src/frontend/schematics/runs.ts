@@ -1,6 +1,6 @@
 /** Follows a schematic's lines. A run is connectors that join, with the names on them. */
-import type { Connector, Drawing, DrawnPin, Point, Refuse } from './drawing.ts';
-import { type Member, MOST_BITS, membersOf } from './names.ts';
+import type { Connector, Drawing, DrawnPin, Refuse, SheetPoint } from './drawing.ts';
+import { MOST_BITS, membersOf, type NameBit } from './names.ts';
 
 export class Sets<T> {
   readonly #parents = new Map<T, T>();
@@ -28,22 +28,22 @@ export function append<K, V>(lists: Map<K, V[]>, key: K, value: V): void {
 export interface Name {
   readonly text: string;
   readonly line: number;
-  readonly members: readonly Member[];
+  readonly members: readonly NameBit[];
   readonly pin?: DrawnPin;
 }
 
-export interface Run {
+export interface WireRun {
   readonly names: Name[];
   readonly isConduit: boolean;
 }
 
 /** A connector, or a point where symbols or pins meet with none. */
-type Piece = Connector | Point;
+type Piece = Connector | SheetPoint;
 
-const coordinatesOf = (point: Point): number[] => point.split(',').map(Number);
+const coordinatesOf = (point: SheetPoint): number[] => point.split(',').map(Number);
 
 /** Gives the connectors that pass through a point, along a row or a column, and do not end there. */
-function passersOf(connectors: readonly Connector[]): (point: Point) => Connector[] {
+function passersOf(connectors: readonly Connector[]): (point: SheetPoint) => Connector[] {
   const tracks = new Map<string, Connector[]>();
   for (const connector of connectors) {
     const [from, to] = connector.ends.map(coordinatesOf);
@@ -61,14 +61,14 @@ function passersOf(connectors: readonly Connector[]): (point: Point) => Connecto
 export class Runs {
   /** In the order of the file, the pins first. */
   readonly names: Name[] = [];
-  readonly #meeting = new Map<Point, Connector[]>();
-  readonly #points = new Map<Connector, Point[]>();
+  readonly #meeting = new Map<SheetPoint, Connector[]>();
+  readonly #points = new Map<Connector, SheetPoint[]>();
   readonly #labels = new Map<Connector, Name>();
-  readonly #pins = new Map<Point, Name[]>();
+  readonly #pins = new Map<SheetPoint, Name[]>();
   readonly #pieces = new Sets<Piece>();
   /** Runs of any style that touch. */
   readonly #touching = new Sets<Piece>();
-  #runs = new Map<Piece, Run>();
+  #runs = new Map<Piece, WireRun>();
 
   constructor({ pins, instances, connectors, junctions }: Drawing, refuse: Refuse) {
     const named = (text: string, line: number, pin?: DrawnPin): Name => {
@@ -82,7 +82,7 @@ export class Runs {
       this.names.push({ text, line, members, pin });
       return this.names[this.names.length - 1];
     };
-    const meet = (point: Point, connector: Connector): void => {
+    const meet = (point: SheetPoint, connector: Connector): void => {
       append(this.#meeting, point, connector);
       append(this.#points, connector, point);
     };
@@ -117,7 +117,7 @@ export class Runs {
 
   /** A thin line that meets a bus is joined to it by name alone, unless it only carries on the same bits. */
   #joinNodesToBuses(): void {
-    const taps = new Map<Run, [node: Connector, bus: Connector][]>();
+    const taps = new Map<WireRun, [node: Connector, bus: Connector][]>();
     for (const meeting of this.#meeting.values()) {
       const bus = meeting.find(({ style }) => style === 'bus');
       for (const node of meeting) if (bus && node.style === 'node') append(taps, this.#runOf(bus), [node, bus]);
@@ -139,28 +139,28 @@ export class Runs {
     for (const [connector, name] of this.#labels) this.#runOf(connector).names.push(name);
   }
 
-  #runOf(piece: Piece): Run {
+  #runOf(piece: Piece): WireRun {
     const root = this.#pieces.find(piece);
     const run = this.#runs.get(root) ?? { names: [], isConduit: typeof root !== 'string' && root.style === 'conduit' };
     this.#runs.set(root, run);
     return run;
   }
 
-  #pieceAt(point: Point): Piece {
+  #pieceAt(point: SheetPoint): Piece {
     const meeting = this.#meeting.get(point);
     return meeting?.find(({ style }) => style === 'bus') ?? meeting?.[0] ?? point;
   }
 
-  runAt(point: Point): Run {
+  runAt(point: SheetPoint): WireRun {
     return this.#runOf(this.#pieceAt(point));
   }
 
-  get all(): Run[] {
+  get all(): WireRun[] {
     return [...this.#runs.values()];
   }
 
   /** What all that touches the lines at this point has in common, and the names on any of it. */
-  bundleAt(point: Point): { readonly id: Piece; readonly names: readonly Name[] } {
+  bundleAt(point: SheetPoint): { readonly id: Piece; readonly names: readonly Name[] } {
     const id = this.#touching.find(this.#pieceAt(point));
     const touches = (piece: Piece): boolean => this.#touching.find(piece) === id;
     const pins = [...this.#pins].flatMap(([at, names]) => (touches(this.#pieceAt(at)) ? names : []));
@@ -171,7 +171,7 @@ export class Runs {
   }
 
   /** The names of the run at a point, the nearest along its lines first. */
-  namesFrom(start: Point): Name[] {
+  namesFrom(start: SheetPoint): Name[] {
     const run = this.runAt(start);
     const found = new Set<Name>();
     const reached = new Set([start]);

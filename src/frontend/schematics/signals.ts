@@ -1,7 +1,7 @@
 /** The ports and wires of the module that a schematic becomes, and how each bit is written in Verilog. */
 import { SYSTEMVERILOG_KEYWORDS, VERILOG_KEYWORDS } from '../../compiler/sources/keywords.ts';
-import type { Direction, Refuse } from './drawing.ts';
-import { familyOf, keyOf, type Member } from './names.ts';
+import type { DrawnDirection, Refuse } from './drawing.ts';
+import { familyOf, keyOf, type NameBit } from './names.ts';
 import type { Nets } from './nets.ts';
 import { append, type Name } from './runs.ts';
 
@@ -12,7 +12,7 @@ export interface SchematicSignal {
   /** As in the schematic, but unique. */
   readonly name: string;
   readonly line: number;
-  readonly direction?: Direction;
+  readonly direction?: DrawnDirection;
   readonly range?: readonly [left: number, right: number];
 }
 
@@ -27,16 +27,16 @@ export function identifier(name: string): string {
   return `\\${name.replace(/[^!-~]/gu, (character) => (character === ' ' ? '_' : `u${character.codePointAt(0)?.toString(16)}`))} `;
 }
 
-function rangeOf(members: readonly Member[]): SchematicSignal['range'] {
+function rangeOf(members: readonly NameBit[]): SchematicSignal['range'] {
   if (members[0].index === undefined) return undefined;
   const indices = members.map(({ index }) => index as number).sort((a, b) => a - b);
   const [low, high] = [indices[0], indices[indices.length - 1]];
   return members.some(({ ascending }) => ascending) ? [low, high] : [high, low];
 }
 
-const ORDER: readonly (Direction | undefined)[] = ['input', 'bidir', 'output', undefined];
+const ORDER: readonly (DrawnDirection | undefined)[] = ['input', 'bidir', 'output', undefined];
 
-export class Signals {
+export class SchematicSignals {
   readonly ports: SchematicSignal[] = [];
   /** Declares the wires, and joins those that share a net. */
   readonly lines: Line[] = [];
@@ -45,11 +45,11 @@ export class Signals {
   readonly #carriers = new Map<string, Bit>();
 
   constructor(nets: Nets, refuse: Refuse) {
-    const families = new Map<string, { member: Member; name: Name }[]>();
+    const families = new Map<string, { member: NameBit; name: Name }[]>();
     for (const name of nets.names)
       for (const member of name.members) append(families, familyOf(member), { member, name });
     const onNets = new Map<string, Bit[]>();
-    const declare = (uses: readonly { member: Member; name: Name }[]): void => {
+    const declare = (uses: readonly { member: NameBit; name: Name }[]): void => {
       const [{ member, name }] = uses;
       const other = uses.find((use) => use.name.pin?.direction !== name.pin?.direction);
       if (other)

@@ -3,7 +3,7 @@ import { LIMITS, overLimit } from '../../compiler/limits.ts';
 import { SourceFile } from '../../compiler/sources/source-file.ts';
 import { fault, type SourcePlace } from '../../diagnostics/diagnostic.ts';
 import { nearest } from '../../diagnostics/nearest.ts';
-import { type Dependency, type Found, inspect, stateOf } from '../dependencies.ts';
+import { type Dependency, type FileOnDisk, inspect, stateOf } from '../dependencies.ts';
 import { decodeText } from './decode.ts';
 
 export { SourceFile };
@@ -11,14 +11,14 @@ export { SourceFile };
 /** All that the front end reads goes through here, which remembers each path that it looked at. */
 export class Files {
   readonly cwd: string;
-  private readonly seen = new Map<string, Found>();
+  private readonly seen = new Map<string, FileOnDisk>();
   private readonly decoded = new Map<string, SourceFile>();
 
   constructor(cwd = '.') {
     this.cwd = resolve(cwd);
   }
 
-  look(path: string): Found {
+  look(path: string): FileOnDisk {
     const found = this.seen.get(path) ?? inspect(path);
     this.seen.set(path, found);
     return found;

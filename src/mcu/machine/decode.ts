@@ -32,17 +32,17 @@ export interface Instruction {
   /** It is a write to SPH or SPL by which a compiled function makes room for its variables, or gives it back. */
   movesFrame: boolean;
   /** It starts a loop that only counts down to zero. */
-  countdown: Countdown | undefined;
+  countdown: DelayLoop | undefined;
 }
 
-export interface Countdown {
+export interface DelayLoop {
   /** The counter, lowest byte first. */
   readonly registers: readonly number[];
   /** Of each turn but the last. */
   readonly cycles: number;
 }
 
-export interface Code {
+export interface ProgramMemory {
   readonly memory: MemoryConfig;
   readonly lastWord: number;
   readonly pcBytes: number;
@@ -190,7 +190,7 @@ function has({ family, flashBytes }: MemoryConfig, needs: Needs | undefined): bo
   return typeof needs === 'number' ? flashBytes > needs * 1024 : needs === undefined || family === needs;
 }
 
-function decodeAlone(code: Code, pc: number): Instruction {
+function decodeAlone(code: ProgramMemory, pc: number): Instruction {
   const word = code.word(pc);
   const form = MATCHERS.find(({ mask, value }) => (word & mask) === value)?.form;
   const [, named, cycles, operands] = form && has(code.memory, form[4]) ? form : (['', 'illegal', 1, none] as const);
@@ -212,7 +212,7 @@ function decodeAlone(code: Code, pc: number): Instruction {
 }
 
 /** `dec`, `sbiw` or `subi` by one and any `sbci` after it, with instructions that only take time, and `brne`. */
-function countdownAt(code: Code, pc: number): Countdown | undefined {
+function countdownAt(code: ProgramMemory, pc: number): DelayLoop | undefined {
   const LONGEST = 12;
   const ZERO_FLAG = 1;
   const registers: number[] = [];
@@ -236,13 +236,13 @@ function countdownAt(code: Code, pc: number): Countdown | undefined {
 }
 
 /** GCC moves the stack pointer by saving SREG, `cli`, and writes to SPH, SREG and SPL. A task switch does not. */
-function movesFrameAt(code: Code, pc: number): boolean {
+function movesFrameAt(code: ProgramMemory, pc: number): boolean {
   const [save, disable, ...writes] = [-2, -1, 0, 1, 2].map((offset) => decodeAlone(code, pc + offset));
   const inOrder = [SPH, SREG, SPL].every((address, at) => writes[at].name === 'store' && writes[at].k === address);
   return inOrder && save.name === 'load' && save.k === SREG && disable.name === 'bclr' && disable.r === I;
 }
 
-export function decode(code: Code, pc: number): Instruction {
+export function decode(code: ProgramMemory, pc: number): Instruction {
   const instruction = decodeAlone(code, pc);
   const { name, k } = instruction;
   if (name === 'store' && (k === SPH || k === SPL))

@@ -2,16 +2,16 @@
 import { fault, type PinbenchError } from '../../diagnostics/diagnostic.ts';
 import { notModelled } from '../faults.ts';
 import { hex } from '../program/image.ts';
-import type { Fault, Machine } from './machine.ts';
+import type { AvrMachine, Fault } from './machine.ts';
 
-function whatLiesAt({ program }: Machine, address: number): string {
+function whatLiesAt({ program }: AvrMachine, address: number): string {
   if (address < program.memory.ramStart) return 'the I/O registers';
   if (address >= program.dataEnd) return 'the heap';
   const variable = program.symbols.variableAt(address);
   return variable ? `the variable ${variable.name}` : 'its data';
 }
 
-export function explain(machine: Machine, owner: string): PinbenchError {
+export function explain(machine: AvrMachine, owner: string): PinbenchError {
   const { program } = machine;
   const cause = machine.fault as Fault;
   switch (cause.kind) {

@@ -8,16 +8,19 @@ import type { Core } from '../core.ts';
 import { NEVER } from '../cpu-clock.ts';
 import { firmwareFault } from '../faults.ts';
 import { hex } from '../program/image.ts';
-import type { Program } from '../program/program.ts';
-import { type Register, type RegisterFile, UNKNOWN } from '../registers.ts';
+import type { FlashProgram } from '../program/program.ts';
+import { type IoRegister, type RegisterFile, UNKNOWN } from '../registers.ts';
 import type { Bus } from './machine.ts';
 import type { Reads } from './runner.ts';
 
 /** An entry of the log: the cycle, the address, the value, and what the register's latch held before. */
 const ENTRY = 4;
 
-export function registersByAddress({ memory }: Pick<Program, 'memory'>, file: RegisterFile): (Register | undefined)[] {
-  const registers = new Array<Register | undefined>(memory.ramStart).fill(undefined);
+export function registersByAddress(
+  { memory }: Pick<FlashProgram, 'memory'>,
+  file: RegisterFile,
+): (IoRegister | undefined)[] {
+  const registers = new Array<IoRegister | undefined>(memory.ramStart).fill(undefined);
   for (const [first, names] of Object.entries(memory.addresses)) {
     let address = Number(first);
     for (const name of names.split(' ')) {
@@ -38,7 +41,7 @@ export class IoBus implements Bus, Reads {
   inStep = false;
   readonly #core: Core;
   readonly #wholeBitWrites: boolean;
-  readonly #registers: (Register | undefined)[];
+  readonly #registers: (IoRegister | undefined)[];
   /** The last value logged for each address. */
   readonly #values: Int16Array;
   /** The cycle up to which that value is known to hold, and the mask that it was read with. */
@@ -50,7 +53,7 @@ export class IoBus implements Bus, Reads {
   #replayed: number | undefined;
   #horizon = 0;
 
-  constructor(core: Core, program: Program) {
+  constructor(core: Core, program: FlashProgram) {
     this.#core = core;
     this.#wholeBitWrites = program.memory.family === 'AT90S';
     this.#registers = registersByAddress(program, core.registers);
@@ -74,7 +77,7 @@ export class IoBus implements Bus, Reads {
     while (this.#logged > 0 && log[this.#logged - ENTRY] >= horizon) {
       this.#logged -= ENTRY;
       const address = log[this.#logged + 1];
-      const { latch } = this.#registers[address] as Register;
+      const { latch } = this.#registers[address] as IoRegister;
       this.#values[address] = UNKNOWN;
       if (latch) latch.value = log[this.#logged + 3];
     }
@@ -151,7 +154,7 @@ export class IoBus implements Bus, Reads {
     else register.writeBit(mask, value !== 0);
   }
 
-  #registerAt(address: number): Register {
+  #registerAt(address: number): IoRegister {
     const register = this.#registers[address];
     if (register) return register;
     const message = `the ${this.#core.chip.name} has no register at ${hex(address)}`;

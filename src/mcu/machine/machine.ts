@@ -1,8 +1,8 @@
 /** The state of a CPU and its RAM, and the interpreter, which takes one instruction at a time. */
-import type { Program } from '../program/program.ts';
+import type { FlashProgram } from '../program/program.ts';
 import { type Instruction, maskAfter } from './decode.ts';
 import { bytesFor, DATA, EIND, FLASH, I, IO_START, RAMPZ, SPH, SPL, SREG, STACK_FLOOR, UNWATCHED } from './layout.ts';
-import { OPERATIONS, type Operation } from './operations.ts';
+import { type InstructionAction, OPERATIONS } from './operations.ts';
 
 const PAGE = 0x1_0000;
 
@@ -24,8 +24,8 @@ export type Fault =
   | { readonly kind: 'illegal' | 'spm'; readonly pc: number }
   | { readonly kind: 'overflow' | 'stack' | 'address'; readonly address: number };
 
-export class Machine {
-  readonly program: Program;
+export class AvrMachine {
+  readonly program: FlashProgram;
   readonly memory: WebAssembly.Memory;
   readonly state: Uint8Array;
   readonly words: Int32Array;
@@ -49,11 +49,11 @@ export class Machine {
   readCycle = 0;
   /** If set, takes the address and old value of each byte of RAM that the interpreter writes. */
   journal: number[] | undefined;
-  readonly #operations: (Operation | undefined)[];
+  readonly #operations: (InstructionAction | undefined)[];
   readonly #ramStart: number;
   readonly #ramEnd: number;
 
-  constructor(program: Program) {
+  constructor(program: FlashProgram) {
     this.program = program;
     this.memory = new WebAssembly.Memory({ initial: Math.ceil(bytesFor(program.flash.length) / PAGE) });
     this.state = new Uint8Array(this.memory.buffer);

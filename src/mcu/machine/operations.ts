@@ -1,10 +1,10 @@
 /** What each instruction does, as the AVR Instruction Set Manual has it. translate/emit.ts is the same in WebAssembly. */
 import type { Instruction, Mnemonic } from './decode.ts';
 import { C, DATA, EIND, H, I, N, POINTER, RAMPZ, S, T, V, Z } from './layout.ts';
-import type { Machine } from './machine.ts';
+import type { AvrMachine } from './machine.ts';
 
 /** The program counter and the cycle count have already moved past the instruction. */
-export type Operation = (machine: Machine, instruction: Instruction) => void;
+export type InstructionAction = (machine: AvrMachine, instruction: Instruction) => void;
 
 function setResult(state: Uint8Array, result: number, overflow: number, sign = result >> 7): number {
   state[Z] = result === 0 ? 1 : 0;
@@ -44,19 +44,19 @@ function shiftRight(state: Uint8Array, a: number, top: number): number {
 type Arithmetic = (state: Uint8Array, a: number, b: number) => number;
 
 const withRegister =
-  (compute: Arithmetic): Operation =>
+  (compute: Arithmetic): InstructionAction =>
   ({ state }, { d, r }) => {
     state[DATA + d] = compute(state, state[DATA + d], state[DATA + r]);
   };
 
 const withConstant =
-  (compute: Arithmetic): Operation =>
+  (compute: Arithmetic): InstructionAction =>
   ({ state }, { d, k }) => {
     state[DATA + d] = compute(state, state[DATA + d], k);
   };
 
 const onWord =
-  (direction: 1 | -1): Operation =>
+  (direction: 1 | -1): InstructionAction =>
   (machine, { d, k }) => {
     const before = machine.pair(d);
     const after = (before + direction * k) & 0xffff;
@@ -68,7 +68,7 @@ const onWord =
 const signedByte = (byte: number): number => (byte << 24) >> 24;
 
 const multiply =
-  (signedFactors: 0 | 1 | 2, shift: 0 | 1): Operation =>
+  (signedFactors: 0 | 1 | 2, shift: 0 | 1): InstructionAction =>
   (machine, { d, r }) => {
     const { state } = machine;
     const a = signedFactors > 0 ? signedByte(state[DATA + d]) : state[DATA + d];
@@ -79,13 +79,13 @@ const multiply =
     machine.setPair(0, result);
   };
 
-function branchIf(machine: Machine, taken: boolean, target: number): void {
+function branchIf(machine: AvrMachine, taken: boolean, target: number): void {
   if (!taken) return;
   machine.pc = target;
   machine.cycle++;
 }
 
-function skipIf(machine: Machine, skipped: boolean): void {
+function skipIf(machine: AvrMachine, skipped: boolean): void {
   if (!skipped) return;
   const { next, words } = machine.program.at(machine.pc);
   machine.pc = next;
@@ -93,14 +93,14 @@ function skipIf(machine: Machine, skipped: boolean): void {
 }
 
 const skipOnIoBit =
-  (set: boolean): Operation =>
+  (set: boolean): InstructionAction =>
   (machine, { k, r }) => {
     const value = machine.load(k, 1 << r);
     skipIf(machine, value >= 0 && (((value >> r) & 1) === 1) === set);
   };
 
 const readFlash =
-  (extended: boolean): Operation =>
+  (extended: boolean): InstructionAction =>
   (machine, { d, step }) => {
     const { state, program } = machine;
     const address = machine.pair(POINTER.Z) | (extended ? state[DATA + RAMPZ] << 16 : 0);
@@ -110,13 +110,13 @@ const readFlash =
     if (extended) state[DATA + RAMPZ] = (address + 1) >> 16;
   };
 
-const indirect = (machine: Machine, extended: boolean): number =>
+const indirect = (machine: AvrMachine, extended: boolean): number =>
   (machine.pair(POINTER.Z) | (extended ? machine.state[DATA + EIND] << 16 : 0)) & machine.program.lastWord;
 
 const and: Arithmetic = (state, a, b) => setResult(state, a & b, 0);
 const or: Arithmetic = (state, a, b) => setResult(state, a | b, 0);
 
-export const OPERATIONS: Readonly<Record<Mnemonic, Operation>> = {
+export const OPERATIONS: Readonly<Record<Mnemonic, InstructionAction>> = {
   add: withRegister((state, a, b) => add(state, a, b, 0)),
   adc: withRegister((state, a, b) => add(state, a, b, state[C])),
   sub: withRegister(subtract),

@@ -7,12 +7,12 @@
  */
 import { fault, PinbenchError } from '../../diagnostics/diagnostic.ts';
 import type { Core } from '../core.ts';
-import { Cpu, type Vector } from '../cpu.ts';
+import { Cpu, type InterruptVector } from '../cpu.ts';
 import { Alarm, NEVER } from '../cpu-clock.ts';
 import { explain } from './explain.ts';
 import { IoBus } from './io-bus.ts';
 import { DATA, I } from './layout.ts';
-import type { Machine } from './machine.ts';
+import type { AvrMachine } from './machine.ts';
 import type { Runner } from './runner.ts';
 
 const LEAST_STAKE = 64;
@@ -22,7 +22,7 @@ export class ProgramCpu extends Cpu {
   /** Called before a variable that is being watched is written. */
   onWatchedWrite: (() => void) | undefined;
   readonly #runner: Runner;
-  readonly #machine: Machine;
+  readonly #machine: AvrMachine;
   readonly #bus: IoBus;
   readonly #alarm: Alarm;
   /**
@@ -96,7 +96,7 @@ export class ProgramCpu extends Cpu {
     if (!this.#meeting) this.#changedFrom(this.core.clock.cycle);
   }
 
-  #look(): Vector | undefined {
+  #look(): InterruptVector | undefined {
     const vector = this.firstPending();
     this.#pending = vector !== undefined;
     return vector;
@@ -196,7 +196,7 @@ export class ProgramCpu extends Cpu {
     this.#alarm.set(machine.cycle);
   }
 
-  #enter({ name, number, source }: Vector): void {
+  #enter({ name, number, source }: InterruptVector): void {
     const machine = this.#machine;
     const owner = this.core.site.name;
     machine.lastPc = machine.pc;

@@ -4,9 +4,9 @@
  */
 import { MOST_BLOCK_CYCLES } from '../translate/blocks.ts';
 import { Translator } from '../translate/translator.ts';
-import type { Countdown } from './decode.ts';
+import type { DelayLoop } from './decode.ts';
 import { BUDGET, DATA, I, PENDING, SHIELDED_AT, SREG } from './layout.ts';
-import type { Machine } from './machine.ts';
+import type { AvrMachine } from './machine.ts';
 
 /** The cycles between two looks for an idle loop, which grow while none is found, and the least instructions of a look. */
 const GAP = { least: 32, most: 1 << 22 };
@@ -38,7 +38,7 @@ export class Runner {
   /** An enabled interrupt is pending. It does not change during a run. */
   pending = false;
   reads: Reads = { steadyUntil: 0, repeatedUntil: () => {} };
-  readonly machine: Machine;
+  readonly machine: AvrMachine;
   readonly mostWork: number;
   readonly #translator: Translator;
   readonly #skipLoops: boolean;
@@ -53,7 +53,7 @@ export class Runner {
   #gap = GAP.least;
   #untilLook = GAP.least;
 
-  constructor(machine: Machine, { hot = 200, skipLoops = true, mostWork = 1 << 18 }: RunnerOptions = {}) {
+  constructor(machine: AvrMachine, { hot = 200, skipLoops = true, mostWork = 1 << 18 }: RunnerOptions = {}) {
     this.machine = machine;
     this.mostWork = mostWork;
     this.#translator = new Translator(machine, hot);
@@ -155,7 +155,7 @@ export class Runner {
   }
 
   /** Leaves a whole turn to be run before the limit, which sets the flags. Returns the cycles skipped. */
-  #skipCountdown({ registers, cycles }: Countdown, limit: number): number {
+  #skipCountdown({ registers, cycles }: DelayLoop, limit: number): number {
     const { machine } = this;
     if (!this.#skipLoops || this.#interruptible) return 0;
     let count = 0;

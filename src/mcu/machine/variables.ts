@@ -2,7 +2,7 @@ import { fault } from '../../diagnostics/diagnostic.ts';
 import type { Site } from '../../kernel/component.ts';
 import type { VariablePlace } from '../program/symbols.ts';
 import { DATA, UNWATCHED } from './layout.ts';
-import type { Machine } from './machine.ts';
+import type { AvrMachine } from './machine.ts';
 
 /** A global or static variable of a compiled program. Each member is what it holds now. */
 export interface FirmwareVariable {
@@ -25,12 +25,12 @@ const bigOf = (bytes: Uint8Array): bigint => bytes.reduceRight((value, byte) => 
 
 /** Reads a program's variables for tests and for waveforms. */
 export class Variables {
-  readonly #machine: Machine;
+  readonly #machine: AvrMachine;
   readonly #catchUp: () => number;
   /** Writes to watched variables since a waveform last looked at any. */
   #unseenWrites = 0;
 
-  constructor(site: Site, machine: Machine, catchUp: () => number) {
+  constructor(site: Site, machine: AvrMachine, catchUp: () => number) {
     this.#machine = machine;
     this.#catchUp = catchUp;
     for (const place of machine.program.symbols.variables) {

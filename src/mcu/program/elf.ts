@@ -1,6 +1,6 @@
 /** The 32-bit little-endian form of the System V ABI's ELF, as far as a programmer and a debugger's symbols need it. */
 import { fault } from '../../diagnostics/diagnostic.ts';
-import { damaged, type ElfSymbol, type Image, type Segment } from './image.ts';
+import { damaged, type ElfSymbol, type Image, type ImageSegment } from './image.ts';
 
 const EM_AVR = 83;
 const ET_EXEC = 2;
@@ -84,7 +84,7 @@ export function readElf(bytes: Uint8Array, name: string): Image {
   const segments = file
     .table(header.word(28), header.half(44), SIZES.segment, 'its table of segments')
     .filter((entry) => entry.word(0) === PT_LOAD && entry.word(16) > 0)
-    .map((entry): Segment => {
+    .map((entry): ImageSegment => {
       const { bytes: contents } = file.part(entry.word(4), entry.word(16), 'its code and data');
       return { address: entry.word(12), bytes: contents.slice() };
     });

@@ -3,7 +3,7 @@ import { fault, type PinbenchError } from '../../diagnostics/diagnostic.ts';
 /** The GNU linker keeps the memories apart by these offsets, in ELF and in Intel HEX. */
 export const SPACES = { data: 0x80_0000, eeprom: 0x81_0000, fuses: 0x82_0000 } as const;
 
-export interface Segment {
+export interface ImageSegment {
   readonly address: number;
   readonly bytes: Uint8Array;
 }
@@ -19,7 +19,7 @@ export interface ElfSymbol {
 
 /** What a file holds, before it has met a chip. */
 export interface Image {
-  readonly segments: readonly Segment[];
+  readonly segments: readonly ImageSegment[];
   readonly symbols: readonly ElfSymbol[];
   /** The chip that it was built for, as `-mmcu` spells it. */
   readonly device?: string;

@@ -1,5 +1,5 @@
 /** Intel's Hexadecimal Object File Format Specification, revision A. */
-import { damaged, type Image, type Segment } from './image.ts';
+import { damaged, type Image, type ImageSegment } from './image.ts';
 
 const [DATA, END, SEGMENT, SEGMENT_START, LINEAR, LINEAR_START] = [0, 1, 2, 3, 4, 5];
 /** A count, two bytes of address, a type and a checksum. */
@@ -7,7 +7,7 @@ const OVERHEAD = 5;
 const DOS_END_OF_FILE = '\x1a';
 
 export function readIntelHex(text: string, name: string): Image {
-  const segments: Segment[] = [];
+  const segments: ImageSegment[] = [];
   let base = 0;
   let ended = false;
   for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {

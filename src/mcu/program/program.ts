@@ -2,7 +2,7 @@ import { fault } from '../../diagnostics/diagnostic.ts';
 import type { ChipConfig, MemoryConfig } from '../chip.ts';
 import { decode, type Instruction } from '../machine/decode.ts';
 import { damaged, hex, type Image, SPACES } from './image.ts';
-import { Symbols } from './symbols.ts';
+import { ProgramSymbols } from './symbols.ts';
 
 const ERASED = 0xff;
 const KILOBYTE = 1024;
@@ -18,13 +18,13 @@ const ARCHITECTURES = [
 const familyName = (name: string): string => name.toLowerCase().replace(/(pa?|a|v)$/, '');
 
 /** An image as it lies in one kind of chip. All chips of that kind share it. */
-export class Program {
+export class FlashProgram {
   readonly name: string;
   readonly chip: ChipConfig;
   readonly memory: MemoryConfig;
   readonly flash: Uint8Array;
   readonly eeprom: Uint8Array;
-  readonly symbols: Symbols;
+  readonly symbols: ProgramSymbols;
   /** The mask of the program counter, which counts words. */
   readonly lastWord: number;
   /** The bytes of a return address. */
@@ -45,7 +45,7 @@ export class Program {
     this.lastWord = memory.flashBytes / 2 - 1;
     this.pcBytes = memory.flashBytes > 128 * KILOBYTE ? 3 : 2;
     this.ramEnd = memory.ramStart + memory.ramBytes;
-    this.symbols = new Symbols(image.symbols, chip.vectors, { start: memory.ramStart, end: this.ramEnd });
+    this.symbols = new ProgramSymbols(image.symbols, chip.vectors, { start: memory.ramStart, end: this.ramEnd });
     this.dataEnd = Math.max(memory.ramStart, this.symbols.addressOf('_end') ?? 0);
     this.heapEndAt = this.symbols.addressOf('__brkval');
     this.#instructions = new Array(this.lastWord + 1).fill(undefined);
@@ -156,11 +156,11 @@ export class Program {
   }
 }
 
-const programs = new WeakMap<Image, WeakMap<ChipConfig, Program>>();
+const programs = new WeakMap<Image, WeakMap<ChipConfig, FlashProgram>>();
 
-export function programFor(name: string, image: Image, chip: ChipConfig): Program {
-  const byChip = programs.get(image) ?? new WeakMap<ChipConfig, Program>();
-  const program = byChip.get(chip) ?? new Program(name, image, chip);
+export function programFor(name: string, image: Image, chip: ChipConfig): FlashProgram {
+  const byChip = programs.get(image) ?? new WeakMap<ChipConfig, FlashProgram>();
+  const program = byChip.get(chip) ?? new FlashProgram(name, image, chip);
   programs.set(image, byChip.set(chip, program));
   return program;
 }

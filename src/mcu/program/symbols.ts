@@ -33,7 +33,7 @@ function demangled(name: string): string {
 const sourceName = (name: string): string => demangled(name.replace(/(?<=.)\..*/, ''));
 
 /** The functions and variables of a program, by the names that its source gives them. */
-export class Symbols {
+export class ProgramSymbols {
   readonly variables: readonly VariablePlace[];
   readonly #addresses: ReadonlyMap<string, number>;
   readonly #code: readonly ElfSymbol[];

@@ -2,9 +2,25 @@
 import type { Bytes } from '../../wasm/encoding.ts';
 import { CALL } from '../../wasm/opcodes.ts';
 import { DATA, PENDING, SHIELDED_AT, SPL, STACK_FLOOR } from '../machine/layout.ts';
-import type { Program } from '../program/program.ts';
+import type { FlashProgram } from '../program/program.ts';
 import type { BlockInstruction } from './blocks.ts';
-import { add, and, below, bytesOf, get, less, load, or, set, shl, shr, store, sub, type Value, when } from './code.ts';
+import {
+  add,
+  and,
+  below,
+  bytesOf,
+  type CodeValue,
+  get,
+  less,
+  load,
+  or,
+  set,
+  shl,
+  shr,
+  store,
+  sub,
+  when,
+} from './code.ts';
 
 /** `target` is the parameter: the block to enter, and in the end the result. */
 export const LOCALS = { target: 0, budget: 1, firstTemporary: 2, firstState: 10, count: 10 + DATA + 32 } as const;
@@ -13,27 +29,27 @@ export const LOCALS = { target: 0, budget: 1, firstTemporary: 2, firstState: 10,
 const READ_FUNCTION = 0;
 
 /** How a block leaves, from inside so many `if`s. */
-export interface Exits {
+export interface BlockExits {
   goTo(pc: number, nesting: number): Bytes;
   /** To a word that is known only as it runs. */
-  leave(pc: Value, nesting: number): Bytes;
+  leave(pc: CodeValue, nesting: number): Bytes;
   /** To the interpreter, for the instruction there. */
   handBack(pc: number, nesting: number): Bytes;
 }
 
 export class BlockWriter {
-  readonly program: Program;
+  readonly program: FlashProgram;
   readonly code: number[] = [];
   /** The last instruction has said where control goes. */
   ended = false;
-  readonly #exits: Exits;
+  readonly #exits: BlockExits;
   readonly #held = new Set<number>();
   #step: BlockInstruction | undefined;
   /** The cycles of the block from the present instruction on, which have been taken from the budget already. */
   #cyclesAhead: number;
   #temporaries = 0;
 
-  constructor(program: Program, exits: Exits, cycles: number) {
+  constructor(program: FlashProgram, exits: BlockExits, cycles: number) {
     this.program = program;
     this.#exits = exits;
     this.#cyclesAhead = cycles;
@@ -50,7 +66,7 @@ export class BlockWriter {
   }
 
   /** Works a value out now, for use until the end of the instruction. */
-  hold(value: Value): Value {
+  hold(value: CodeValue): CodeValue {
     if (typeof value === 'number') return value;
     const local = LOCALS.firstTemporary + this.#temporaries++;
     this.emit(set(local, value));
@@ -65,13 +81,13 @@ export class BlockWriter {
   }
 
   /** The value must fit a byte. */
-  assign(address: number, value: Value): void {
+  assign(address: number, value: CodeValue): void {
     this.emit(set(LOCALS.firstState + address, value));
     this.emit(store(1, address, get(LOCALS.firstState + address)));
     this.#held.add(address);
   }
 
-  setFlag(flag: number, value: Value): void {
+  setFlag(flag: number, value: CodeValue): void {
     if ((this.#step as BlockInstruction).live & (1 << flag)) this.assign(flag, value);
   }
 
@@ -79,7 +95,7 @@ export class BlockWriter {
     return this.flag(DATA + number);
   }
 
-  setRegister(number: number, value: Value): void {
+  setRegister(number: number, value: CodeValue): void {
     this.assign(DATA + number, value);
   }
 
@@ -87,18 +103,18 @@ export class BlockWriter {
     return or(this.register(number), shl(this.register(number + 1), 8));
   }
 
-  setPair(number: number, value: Value): void {
+  setPair(number: number, value: CodeValue): void {
     const held = this.hold(value);
     this.setRegister(number, and(held, 0xff));
     this.setRegister(number + 1, and(shr(held, 8), 0xff));
   }
 
   /** Leaves the present instruction to the interpreter, so it must come before any of its effects. */
-  handBackIf(condition: Value): void {
+  handBackIf(condition: CodeValue): void {
     this.emit(this.#handBackIf(condition, 0));
   }
 
-  #handBackIf(condition: Value, nesting: number): Bytes {
+  #handBackIf(condition: CodeValue, nesting: number): Bytes {
     const refund = set(LOCALS.budget, add(get(LOCALS.budget), this.#cyclesAhead));
     return when(condition, [...refund, ...this.#exits.handBack((this.#step as BlockInstruction).pc, nesting + 1)]);
   }
@@ -109,7 +125,7 @@ export class BlockWriter {
   }
 
   /** A byte of the data space, which is asked of the peripherals if it is not in the RAM. */
-  read(address: Value, mask: Value): Value {
+  read(address: CodeValue, mask: CodeValue): CodeValue {
     const local = LOCALS.firstTemporary + this.#temporaries++;
     const asked = [...[address, this.#budgetAfter, mask].flatMap(bytesOf), CALL, READ_FUNCTION];
     this.emit(set(local, load(1, DATA, address)));
@@ -118,19 +134,19 @@ export class BlockWriter {
   }
 
   /** True unless so many bytes from this address are all RAM. */
-  outsideRam(address: Value, bytes = 1): Bytes {
+  outsideRam(address: CodeValue, bytes = 1): Bytes {
     const { ramStart, ramBytes } = this.program.memory;
     return below(ramBytes - bytes, sub(address, ramStart));
   }
 
   /** The interpreter decides about a stack that comes near anything else. */
-  guardStack(lowest: Value, bytes: number): void {
+  guardStack(lowest: CodeValue, bytes: number): void {
     const { heapEndAt } = this.program;
     const doubtful = or(this.outsideRam(lowest, bytes), below(lowest, load(4, STACK_FLOOR)));
     this.handBackIf(heapEndAt === undefined ? doubtful : or(doubtful, below(lowest, load(2, DATA + heapEndAt))));
   }
 
-  push(bytes: readonly Value[]): void {
+  push(bytes: readonly CodeValue[]): void {
     const lowest = this.hold(sub(load(2, DATA + SPL), bytes.length - 1));
     this.guardStack(lowest, bytes.length);
     for (const [index, byte] of bytes.entries()) this.emit(store(1, DATA + bytes.length - 1 - index, byte, lowest));
@@ -149,16 +165,16 @@ export class BlockWriter {
     this.handBackIf(load(4, PENDING));
   }
 
-  shieldIf(condition: Value): void {
+  shieldIf(condition: CodeValue): void {
     this.emit(when(condition, store(4, SHIELDED_AT, this.#budgetAfter)));
   }
 
-  branchIf(condition: Value, pc: number, extraCycles: number): void {
+  branchIf(condition: CodeValue, pc: number, extraCycles: number): void {
     const pay = set(LOCALS.budget, sub(get(LOCALS.budget), extraCycles));
     this.emit(when(condition, [...pay, ...this.#exits.goTo(pc, 1)]));
   }
 
-  jump(pc: Value): void {
+  jump(pc: CodeValue): void {
     this.emit(typeof pc === 'number' ? this.#exits.goTo(pc, 0) : this.#exits.leave(and(pc, this.program.lastWord), 0));
     this.ended = true;
   }

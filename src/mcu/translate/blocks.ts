@@ -1,7 +1,7 @@
 /** Cuts the code that can be reached from one place into basic blocks, and finds the flags that each must compute. */
 import type { Instruction, Mnemonic } from '../machine/decode.ts';
 import { C, H, I, N, S, SPH, SPL, SREG, T, V, Z } from '../machine/layout.ts';
-import type { Program } from '../program/program.ts';
+import type { FlashProgram } from '../program/program.ts';
 
 /** Bounds the time that the engine takes to optimise a region. */
 const MOST_INSTRUCTIONS = 300;
@@ -16,7 +16,7 @@ export interface BlockInstruction {
   live: number;
 }
 
-export interface Block {
+export interface BasicBlock {
   readonly pc: number;
   readonly steps: readonly BlockInstruction[];
   /** Where control goes unless its last instruction says otherwise. */
@@ -48,7 +48,10 @@ const SKIPS = new Set<Mnemonic>(['cpse', 'sbrc', 'sbrs', 'sbic', 'sbis']);
 const CALLS = new Set<Mnemonic>(['call', 'icall', 'eicall']);
 const LEAVES = new Set<Mnemonic>(['ijmp', 'eijmp', 'ret', 'reti', 'illegal']);
 
-export function isTranslated({ memory, ramEnd }: Program, { name, k, movesFrame, countdown }: Instruction): boolean {
+export function isTranslated(
+  { memory, ramEnd }: FlashProgram,
+  { name, k, movesFrame, countdown }: Instruction,
+): boolean {
   if (name !== 'load' && name !== 'store') return !NEVER_TRANSLATED.has(name) && !countdown;
   if (name === 'load') return k < ramEnd;
   if (k === SPL || k === SPH) return movesFrame;
@@ -56,7 +59,7 @@ export function isTranslated({ memory, ramEnd }: Program, { name, k, movesFrame,
 }
 
 /** Where blocks start after this instruction, if it ends one. A function that it calls is a region of its own. */
-function successors(program: Program, instruction: Instruction): number[] | undefined {
+function successors(program: FlashProgram, instruction: Instruction): number[] | undefined {
   const { name, k, next } = instruction;
   if (LEAVES.has(name)) return [];
   if (name === 'jmp') return [k];
@@ -65,7 +68,7 @@ function successors(program: Program, instruction: Instruction): number[] | unde
   return CALLS.has(name) || !isTranslated(program, instruction) ? [next] : undefined;
 }
 
-function findStarts(program: Program, entry: number, taken: (pc: number) => boolean): Set<number> {
+function findStarts(program: FlashProgram, entry: number, taken: (pc: number) => boolean): Set<number> {
   const starts = new Set<number>();
   const seen = new Set<number>();
   const waiting = [entry];
@@ -96,9 +99,9 @@ function markLiveFlags(steps: readonly BlockInstruction[]): void {
 }
 
 /** In order of address. `taken` says where another region has a block already. */
-export function blocksFrom(program: Program, entry: number, taken: (pc: number) => boolean): Block[] {
+export function blocksFrom(program: FlashProgram, entry: number, taken: (pc: number) => boolean): BasicBlock[] {
   const starts = findStarts(program, entry, taken);
-  const blocks = [...starts].map((start): Block => {
+  const blocks = [...starts].map((start): BasicBlock => {
     const steps: BlockInstruction[] = [];
     let pc = start;
     while (isTranslated(program, program.at(pc))) {

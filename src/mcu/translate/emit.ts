@@ -20,13 +20,36 @@ import {
   Z,
 } from '../machine/layout.ts';
 import type { BlockWriter } from './block-writer.ts';
-import { add, and, below, bit, equal, load, mul, not, or, sar, shl, shr, store, sub, type Value, xor } from './code.ts';
+import {
+  add,
+  and,
+  below,
+  bit,
+  type CodeValue,
+  equal,
+  load,
+  mul,
+  not,
+  or,
+  sar,
+  shl,
+  shr,
+  store,
+  sub,
+  xor,
+} from './code.ts';
 
 type Emitter = (out: BlockWriter, instruction: Instruction) => void;
 /** Sets the flags, and gives the result. */
-type Arithmetic = (out: BlockWriter, a: Value, b: Value) => Value;
+type Arithmetic = (out: BlockWriter, a: CodeValue, b: CodeValue) => CodeValue;
 
-function setResult(out: BlockWriter, result: Value, overflow: Value, signBit = 7, zero: Value = not(result)): Value {
+function setResult(
+  out: BlockWriter,
+  result: CodeValue,
+  overflow: CodeValue,
+  signBit = 7,
+  zero: CodeValue = not(result),
+): CodeValue {
   out.setFlag(Z, zero);
   out.setFlag(N, shr(result, signBit));
   out.setFlag(V, overflow);
@@ -48,7 +71,7 @@ const carrying =
 const [subtract, subtractMore] = [carrying(true, false), carrying(true, true)];
 
 const logic =
-  (operate: (a: Value, b: Value) => Value): Arithmetic =>
+  (operate: (a: CodeValue, b: CodeValue) => CodeValue): Arithmetic =>
   (out, a, b) =>
     setResult(out, out.hold(operate(a, b)), 0);
 
@@ -57,7 +80,7 @@ const counting =
   (out, a) =>
     setResult(out, out.hold(and(add(a, by), 0xff)), equal(a, overflowsAt));
 
-function shiftRight(out: BlockWriter, a: Value, top: Value): Value {
+function shiftRight(out: BlockWriter, a: CodeValue, top: CodeValue): CodeValue {
   const result = out.hold(or(top, shr(a, 1)));
   out.setFlag(C, and(a, 1));
   return setResult(out, result, xor(shr(result, 7), and(a, 1)));
@@ -97,7 +120,7 @@ const multiply =
     out.setPair(0, result);
   };
 
-function bitsKept(out: BlockWriter, { d, next }: Instruction): Value {
+function bitsKept(out: BlockWriter, { d, next }: Instruction): CodeValue {
   const { constant, by } = maskAfter(out.program.at(next), d);
   return by === undefined ? constant : out.register(by);
 }
@@ -125,19 +148,19 @@ const readFlash =
     if (extended) out.emit(store(1, DATA + RAMPZ, shr(add(address, 1), 16)));
   };
 
-const indirect = (out: BlockWriter, extended: boolean): Value =>
+const indirect = (out: BlockWriter, extended: boolean): CodeValue =>
   extended ? or(out.pair(POINTER.Z), shl(load(1, DATA + EIND), 16)) : out.pair(POINTER.Z);
 
-function call(out: BlockWriter, next: number, target: Value): void {
+function call(out: BlockWriter, next: number, target: CodeValue): void {
   out.push(Array.from({ length: out.program.pcBytes }, (_, byte) => (next >> (8 * byte)) & 0xff));
   out.jump(target);
 }
 
-const returnAddress = (out: BlockWriter): Value =>
+const returnAddress = (out: BlockWriter): CodeValue =>
   out.pop(out.program.pcBytes).reduce((address, byte) => or(shl(address, 8), byte));
 
 const skipIf =
-  (condition: (out: BlockWriter, instruction: Instruction) => Value): Emitter =>
+  (condition: (out: BlockWriter, instruction: Instruction) => CodeValue): Emitter =>
   (out, instruction) => {
     const { next, words } = out.program.at(instruction.next);
     out.branchIf(condition(out, instruction), next, words);

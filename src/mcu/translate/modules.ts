@@ -5,9 +5,9 @@
 import { type Bytes, joined, name, PREAMBLE, section, sized, unsigned } from '../../wasm/encoding.ts';
 import * as wasm from '../../wasm/opcodes.ts';
 import { BUDGET, entriesAt } from '../machine/layout.ts';
-import type { Program } from '../program/program.ts';
-import { BlockWriter, type Exits, LOCALS } from './block-writer.ts';
-import { type Block, isTranslated } from './blocks.ts';
+import type { FlashProgram } from '../program/program.ts';
+import { type BlockExits, BlockWriter, LOCALS } from './block-writer.ts';
+import { type BasicBlock, isTranslated } from './blocks.ts';
 import { and, branch, get, less, load, not, set, shl, shr, store, sub, when } from './code.ts';
 import { EMITTERS } from './emit.ts';
 
@@ -34,7 +34,7 @@ function moduleOf(imports: readonly Bytes[][], body: readonly Bytes[]): WebAssem
   );
 }
 
-export function dispatcherModule({ flash }: Program): WebAssembly.Module {
+export function dispatcherModule({ flash }: FlashProgram): WebAssembly.Module {
   const [pc, entry] = [LOCALS.target, LOCALS.firstTemporary];
   const finish = [...get(pc), wasm.RETURN];
   return moduleOf(
@@ -56,14 +56,14 @@ export function dispatcherModule({ flash }: Program): WebAssembly.Module {
  * forwards or to its own start is a plain branch, and only another jump backwards goes through the table.
  */
 function blockCode(
-  program: Program,
-  blocks: readonly Block[],
+  program: FlashProgram,
+  blocks: readonly BasicBlock[],
   numbers: ReadonlyMap<number, number>,
   own: number,
 ): Bytes {
   const { pc: start, steps, next } = blocks[own];
   const toTable = blocks.length - own;
-  const exits: Exits = {
+  const exits: BlockExits = {
     leave: (pc, nesting) => [...set(LOCALS.target, pc), ...branch(nesting + toTable + 1)],
     handBack: (pc, nesting) => exits.leave(pc | HANDED_BACK, nesting),
     goTo(pc, nesting) {
@@ -91,7 +91,7 @@ function blockCode(
   return out.code;
 }
 
-export function regionModule(program: Program, blocks: readonly Block[]): WebAssembly.Module {
+export function regionModule(program: FlashProgram, blocks: readonly BasicBlock[]): WebAssembly.Module {
   const numbers = new Map(blocks.map(({ pc }, number) => [pc, number]));
   return moduleOf(
     [MEMORY, READ],

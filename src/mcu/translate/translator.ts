@@ -1,6 +1,6 @@
 import { entriesAt } from '../machine/layout.ts';
-import type { Machine } from '../machine/machine.ts';
-import type { Program } from '../program/program.ts';
+import type { AvrMachine } from '../machine/machine.ts';
+import type { FlashProgram } from '../program/program.ts';
 import { blocksFrom, isTranslated } from './blocks.ts';
 import { dispatcherModule, HANDED_BACK, regionModule } from './modules.ts';
 
@@ -20,14 +20,14 @@ interface Translation {
   readonly heat: Uint16Array;
 }
 
-const translations = new WeakMap<Program, Translation>();
+const translations = new WeakMap<FlashProgram, Translation>();
 
 /** Translates the code that one machine uses much, and runs it. */
 export class Translator {
   /** The last `run` ended at an instruction that the interpreter must take. */
   handedBack = false;
-  readonly #machine: Machine;
-  readonly #program: Program;
+  readonly #machine: AvrMachine;
+  readonly #program: FlashProgram;
   readonly #hot: number;
   readonly #translation: Translation;
   readonly #entries: Int32Array;
@@ -37,7 +37,7 @@ export class Translator {
   /** The cycle at which the budget runs out. */
   #end = 0;
 
-  constructor(machine: Machine, hot: number) {
+  constructor(machine: AvrMachine, hot: number) {
     const { program, memory } = machine;
     const words = program.lastWord + 1;
     this.#machine = machine;

@@ -12,7 +12,7 @@ export interface ClockWires {
 }
 
 /** One signal of a bus. Its value is the one that the latest clock edge saw, while that edge is being handled. */
-export class Wire {
+export class BusWire {
   readonly name: string;
   readonly pins: readonly Pin[];
   /** The levels from before the present change, which may have come together with the clock's. */
@@ -106,7 +106,7 @@ export class ClockedBus {
   /** Whether the latest edge saw a reset active. */
   inReset = false;
   readonly #clock: Pin;
-  readonly #resets: [wire: Wire, active: Level][] = [];
+  readonly #resets: [wire: BusWire, active: Level][] = [];
   #clockLevel: Level;
 
   constructor(site: Site, protocol: string, wires: ClockWires, options: CheckOptions) {
@@ -121,12 +121,12 @@ export class ClockedBus {
     if (wires.resetN) this.#resets.push([this.bit('resetN', wires.resetN), 0]);
   }
 
-  bit(name: string, to: Wirable): Wire {
-    return new Wire(this, name, [wirePin(this.site, name, to)]);
+  bit(name: string, to: Wirable): BusWire {
+    return new BusWire(this, name, [wirePin(this.site, name, to)]);
   }
 
-  word(name: string, to: Wirable): Wire {
-    return new Wire(this, name, wireBus(this.site, name, to));
+  word(name: string, to: Wirable): BusWire {
+    return new BusWire(this, name, wireBus(this.site, name, to));
   }
 
   lookAtClock(): void {
@@ -144,23 +144,23 @@ export type Payload<Field extends string> = { readonly [name in Field]?: bigint 
 
 /** A ready/valid handshake. It checks that an offer stands until it is taken. */
 export class Channel<Field extends string> {
-  readonly valid: Wire;
-  readonly ready: Wire;
-  readonly wires: { readonly [name in Field]?: Wire };
+  readonly valid: BusWire;
+  readonly ready: BusWire;
+  readonly wires: { readonly [name in Field]?: BusWire };
   /** What the latest edge saw on offer. */
   offer: Payload<Field> | undefined;
   /** The edge before it saw that offer too. */
   stood = false;
   taken = false;
   readonly #bus: ClockedBus;
-  readonly #fields: readonly (readonly [Field, Wire])[];
+  readonly #fields: readonly (readonly [Field, BusWire])[];
 
-  constructor(bus: ClockedBus, valid: Wire, ready: Wire, fields: { readonly [name in Field]?: Wire }) {
+  constructor(bus: ClockedBus, valid: BusWire, ready: BusWire, fields: { readonly [name in Field]?: BusWire }) {
     this.#bus = bus;
     this.valid = valid;
     this.ready = ready;
     this.wires = fields;
-    this.#fields = Object.entries(fields).filter(([, wire]) => wire) as [Field, Wire][];
+    this.#fields = Object.entries(fields).filter(([, wire]) => wire) as [Field, BusWire][];
     bus.onEdge.push(() => this.#sample());
   }
 

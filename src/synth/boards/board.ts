@@ -41,7 +41,7 @@ export interface FpgaBoard {
   readonly signals: Readonly<Record<string, BoardSignal>>;
 }
 
-export interface BoardPin {
+export interface FpgaPin {
   /** Such as `LEDR[3]`, or `CLOCK_50`. */
   readonly name: string;
   readonly signal: string;
@@ -51,7 +51,7 @@ export interface BoardPin {
 }
 
 /** Every bit of every signal. One pin may have several names. */
-export function pinsOf(board: FpgaBoard): BoardPin[] {
+export function pinsOf(board: FpgaBoard): FpgaPin[] {
   return Object.entries(board.signals).flatMap(([signal, { pins, firstIndex = 0, ioStandard = board.ioStandard }]) =>
     pins.split(' ').map((pin, at, all) => ({
       name: all.length > 1 ? `${signal}[${firstIndex + at}]` : signal,

@@ -1,10 +1,10 @@
 import {
-  type Circuit,
+  type BitCircuit,
+  type BitNode,
   coneOf,
   describe,
   isClocked,
   leafOf,
-  type Node,
   pathOf,
   sourceOf,
   traceBack,
@@ -13,12 +13,12 @@ import { at, distinct, type Finding, finding, groupBy, listed } from '../finding
 import { ONE_CLOCK } from '../logic/stores.ts';
 import type { DesignSource } from '../source/design.ts';
 
-export const clockOf = (node: Node): Node => sourceOf(node.held?.clock as Node);
+export const clockOf = (node: BitNode): BitNode => sourceOf(node.held?.clock as BitNode);
 
-export const nameOfStore = ({ net, memory }: Node): string =>
+export const nameOfStore = ({ net, memory }: BitNode): string =>
   net ? pathOf(net) : memory ? pathOf(memory) : 'a register';
 
-export function otherEdges({ nodes }: Circuit): Finding[] {
+export function otherEdges({ nodes }: BitCircuit): Finding[] {
   const stores = nodes.filter((node) => node.live && isClocked(node) && node.held?.otherEdge);
   return Array.from(groupBy(stores, ({ place, held }) => at(place) + held?.otherEdge).values(), (group) => {
     const [{ place, held }] = group;
@@ -37,14 +37,14 @@ export function otherEdges({ nodes }: Circuit): Finding[] {
   });
 }
 
-export function logicClocks({ nodes }: Circuit, source: DesignSource): Finding[] {
+export function logicClocks({ nodes }: BitCircuit, source: DesignSource): Finding[] {
   const users = groupBy(
     nodes.filter((node) => node.live && isClocked(node)),
     clockOf,
   );
   const findings = [...users].flatMap(([maker, clocked]) => {
     if (['input', 'box', 'constant', 'wire'].includes(maker.kind)) return [];
-    const named = traceBack(clocked[0].held?.clock as Node).filter(({ net }) => net);
+    const named = traceBack(clocked[0].held?.clock as BitNode).filter(({ net }) => net);
     const inner = named.filter(({ net }) => net?.direction !== 'input');
     const names = [...new Set([inner[0], inner.at(-1)].flatMap((node) => (node ? [describe([node])] : [])))];
     const made = named.at(-1)?.net;
@@ -64,7 +64,7 @@ export function logicClocks({ nodes }: Circuit, source: DesignSource): Finding[]
  * The pin that a clock comes from. Clocks that a PLL, a divider or a gate makes from one pin keep time with each
  * other, so they are one domain.
  */
-export function domainOf(clock: Node): Node {
+export function domainOf(clock: BitNode): BitNode {
   const path = new Set([clock]);
   for (const node of path) {
     if (node.held?.clock) path.add(clockOf(node));
@@ -79,5 +79,5 @@ export function domainOf(clock: Node): Node {
       );
     }
   }
-  return [...path].pop() as Node;
+  return [...path].pop() as BitNode;
 }

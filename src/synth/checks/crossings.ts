@@ -5,12 +5,12 @@
  * a synchroniser decides, which is how a handshake or a FIFO looks. Memories carry no clock from writer to reader.
  */
 import {
-  type Circuit,
+  type BitCircuit,
+  type BitNode,
+  type CircuitNet,
   describe,
   isClocked,
   isNamedAsReset,
-  type Net,
-  type Node,
   pathOf,
   sourceOf,
 } from '../circuit/circuit.ts';
@@ -21,9 +21,12 @@ import { clockOf, domainOf, nameOfStore } from './clocks.ts';
 const HANDSHAKE_STAGES = 3;
 
 /** Each node that follows these without a clock, and the first that it follows. The registers reached are included. */
-function spread(sources: readonly Node[], passes: (from: Node, to: Node) => boolean = () => true): Map<Node, Node> {
-  const reached = new Map<Node, Node>();
-  const frontier: [Node, Node][] = sources.map((source) => [source, source]);
+function spread(
+  sources: readonly BitNode[],
+  passes: (from: BitNode, to: BitNode) => boolean = () => true,
+): Map<BitNode, BitNode> {
+  const reached = new Map<BitNode, BitNode>();
+  const frontier: [BitNode, BitNode][] = sources.map((source) => [source, source]);
   for (const [node, origin] of frontier) {
     for (const reader of node.readers) {
       if (reached.has(reader) || !passes(node, reader)) continue;
@@ -34,13 +37,13 @@ function spread(sources: readonly Node[], passes: (from: Node, to: Node) => bool
   return reached;
 }
 
-const samplers = (reached: ReadonlyMap<Node, Node>): Node[] => [...reached.keys()].filter(isClocked);
+const samplers = (reached: ReadonlyMap<BitNode, BitNode>): BitNode[] => [...reached.keys()].filter(isClocked);
 
 /** What a register copies, past its resets and enables; and whether it has an enable. */
-function copied(register: Node): { source?: Node; enabled: boolean } {
+function copied(register: BitNode): { source?: BitNode; enabled: boolean } {
   let enabled = false;
   if (register.kind !== 'register') return { enabled };
-  const path = new Set([sourceOf(register.held?.data[0] as Node)]);
+  const path = new Set([sourceOf(register.held?.data[0] as BitNode)]);
   for (const node of path) {
     if (node.kind !== 'mux') return { source: node, enabled };
     const [select, ...arms] = node.inputs.map(sourceOf);
@@ -52,7 +55,7 @@ function copied(register: Node): { source?: Node; enabled: boolean } {
 }
 
 /** The registers that sample this one, if all of them simply copy it. */
-function nextStage(first: Node): Node[] | undefined {
+function nextStage(first: BitNode): BitNode[] | undefined {
   const next = samplers(spread([first])).filter((node) => node !== first);
   return next.every((node) => copied(node).source === first) ? next : undefined;
 }
@@ -62,7 +65,7 @@ const MEND = 'pass it through two registers in a row first: always @(posedge clk
 const MEND_FOR_A_BUS =
   'if its bits make one value, take it in with a handshake or a FIFO; if they are separate switches, pass each through two registers';
 
-export function unsynchronisedInputs({ ports }: Circuit): Finding[] {
+export function unsynchronisedInputs({ ports }: BitCircuit): Finding[] {
   // The lines of a two-way bus keep time with a clock or a strobe that the design sends out.
   const inputs = ports.filter(
     ({ direction, nodes }) => direction === 'input' || (direction === 'inout' && nodes.length === 1),
@@ -89,13 +92,13 @@ export function unsynchronisedInputs({ ports }: Circuit): Finding[] {
   });
 }
 
-function reachesAny(source: Node, targets: readonly Node[]): boolean {
+function reachesAny(source: BitNode, targets: readonly BitNode[]): boolean {
   const reached = spread([source], (_, to) => !isNamedAsReset(to));
   return targets.some((target) => reached.has(target));
 }
 
-export function clockCrossings({ nodes }: Circuit): Finding[] {
-  const domains = new Map<Node, Node>();
+export function clockCrossings({ nodes }: BitCircuit): Finding[] {
+  const domains = new Map<BitNode, BitNode>();
   for (const [clock, clocked] of groupBy(
     nodes.filter((node) => node.live && isClocked(node)),
     clockOf,
@@ -103,29 +106,31 @@ export function clockCrossings({ nodes }: Circuit): Finding[] {
     const domain = domainOf(clock);
     for (const node of clocked) domains.set(node, domain);
   }
-  const members = groupBy(domains.keys(), (node) => domains.get(node) as Node);
+  const members = groupBy(domains.keys(), (node) => domains.get(node) as BitNode);
   if (members.size < 2) return [];
-  const clockName = (node: Node): string => {
-    const domain = domains.get(node) as Node;
+  const clockName = (node: BitNode): string => {
+    const domain = domains.get(node) as BitNode;
     return domain.net ? describe([domain]) : 'another clock';
   };
 
   const findings = [...members].flatMap(([domain, sources]) => {
-    const foreign = (reached: ReadonlyMap<Node, Node>): Node[] =>
+    const foreign = (reached: ReadonlyMap<BitNode, BitNode>): BitNode[] =>
       samplers(reached).filter((node) => domains.get(node) !== domain);
     const synchronisers = foreign(spread(sources)).filter((node) => {
       const { source } = copied(node);
       const next = source && domains.get(source) === domain ? nextStage(node) : undefined;
       return next?.length && next.every((second) => domains.get(second) === domains.get(node));
     });
-    const told = new Set<Node>();
+    const told = new Set<BitNode>();
     for (let stage = 0, front = synchronisers; stage <= HANDSHAKE_STAGES; stage++) {
       const reached = spread(front);
       for (const node of reached.keys()) told.add(node);
       front = foreign(reached);
     }
-    const isQualified = (from: Node, { kind, inputs, held }: Node): boolean =>
-      kind === 'mux' ? from !== inputs[0] && told.has(inputs[0]) : kind === 'write' && told.has(held?.data[0] as Node);
+    const isQualified = (from: BitNode, { kind, inputs, held }: BitNode): boolean =>
+      kind === 'mux'
+        ? from !== inputs[0] && told.has(inputs[0])
+        : kind === 'write' && told.has(held?.data[0] as BitNode);
     const reached = spread(sources, (from, to) => !isQualified(from, to));
     const safe = new Set(synchronisers);
     const exposed = groupBy(
@@ -133,7 +138,7 @@ export function clockCrossings({ nodes }: Circuit): Finding[] {
       (node) => reached.get(node)?.net,
     );
     const counters = groupBy(synchronisers, (node) => copied(node).source?.net);
-    const report = (net: Net, targets: readonly Node[], how: string, mend: string): Finding => {
+    const report = (net: CircuitNet, targets: readonly BitNode[], how: string, mend: string): Finding => {
       const from = reached.get(targets[0]) ?? net.nodes[0].inputs[0];
       return finding('clock-crossing', {
         message: `${pathOf(net)} crosses from ${clockName(from)} to ${listed(targets.map(nameOfStore), 3)} on ${clockName(targets[0])} ${how}`,
@@ -155,7 +160,7 @@ export function clockCrossings({ nodes }: Circuit): Finding[] {
           : [],
       ),
       ...[...counters].flatMap(([net, targets]) =>
-        net && targets.length > 1 && isCounter(copied(targets[0]).source as Node)
+        net && targets.length > 1 && isCounter(copied(targets[0]).source as BitNode)
           ? report(
               net,
               targets,
@@ -170,8 +175,8 @@ export function clockCrossings({ nodes }: Circuit): Finding[] {
 }
 
 /** Its next value comes straight from an adder. A Gray code's comes from an exclusive or. */
-function isCounter(register: Node): boolean {
-  const reached = new Set([sourceOf(register.held?.data[0] as Node)]);
+function isCounter(register: BitNode): boolean {
+  const reached = new Set([sourceOf(register.held?.data[0] as BitNode)]);
   for (const { kind, inputs } of reached)
     if (kind === 'mux') for (const arm of inputs.slice(1)) reached.add(sourceOf(arm));
   return [...reached].some(({ kind }) => kind === 'sum');

@@ -2,21 +2,21 @@
 import { nearest } from '../../diagnostics/nearest.ts';
 import {
   alwaysFloats,
+  type BitCircuit,
+  type BitNode,
   byNet,
-  type Circuit,
+  type CircuitNet,
   describe,
   leafOf,
   mayFloat,
-  type Net,
-  type Node,
   neverDrivesHigh,
   pathOf,
 } from '../circuit/circuit.ts';
 import { asWarning, at, distinct, type Finding, finding, groupBy, listed } from '../finding.ts';
 import { type DesignSource, hasNoBody } from '../source/design.ts';
 
-export function multipleDrivers({ nodes }: Circuit, source: DesignSource): Finding[] {
-  const solid = (driver: Node): boolean => driver.net?.direction !== 'inout' && !mayFloat(driver);
+export function multipleDrivers({ nodes }: BitCircuit, source: DesignSource): Finding[] {
+  const solid = (driver: BitNode): boolean => driver.net?.direction !== 'inout' && !mayFloat(driver);
   const fought = nodes.filter(({ kind, inputs, live, net, initialised }) => {
     if (kind !== 'wire' || inputs.length < 2 || !live) return false;
     const drivers = inputs.filter((driver) => !isPad(driver, net) && !alwaysFloats(driver));
@@ -49,27 +49,28 @@ export function multipleDrivers({ nodes }: Circuit, source: DesignSource): Findi
 }
 
 /** The outside of a two-way pin drives it only when the design does not. */
-const isPad = ({ kind }: Node, net: Net | undefined): boolean => kind === 'input' && net?.direction === 'inout';
+const isPad = ({ kind }: BitNode, net: CircuitNet | undefined): boolean =>
+  kind === 'input' && net?.direction === 'inout';
 
 /** Whether a bit is an output, or goes only by wires to the top's. Synthesis ties those low, and warns. */
-function isOnlyOutput(bit: Node): boolean {
+function isOnlyOutput(bit: BitNode): boolean {
   if (bit.net?.direction === 'output') return true;
   const reached = new Set([bit]);
   for (const { readers } of reached) for (const reader of readers) reached.add(reader);
   return !bit.net?.implicit && bit.net?.direction !== 'input' && [...reached].every(({ kind }) => kind === 'wire');
 }
 
-const isOnlyChosen = (bit: Node): boolean =>
+const isOnlyChosen = (bit: BitNode): boolean =>
   bit.readers.every(({ kind, inputs }) => kind === 'mux' && inputs[0] !== bit);
 
-export function undriven({ nodes, nets, memories }: Circuit, source: DesignSource): Finding[] {
+export function undriven({ nodes, nets, memories }: BitCircuit, source: DesignSource): Finding[] {
   const empty = new Set(Array.from(source.reading.definitions.values(), (each) => hasNoBody(each) && each.name.text));
   const open = nodes.filter(
     ({ kind, inputs, live, initialised, net }) =>
       kind === 'wire' && inputs.length === 0 && live && !initialised && !empty.has(net?.instance.module ?? ''),
   );
   const backwards = new Set(nodes.flatMap(({ kind, inputs }) => (kind === 'wire' && inputs.length > 1 ? inputs : [])));
-  const arrayOf = (net: Net): unknown => (net.name.endsWith(']') && source.variableAt(pathOf(net))) || net;
+  const arrayOf = (net: CircuitNet): unknown => (net.name.endsWith(']') && source.variableAt(pathOf(net))) || net;
   const words = groupBy(nets, arrayOf);
   const arrays = [...groupBy(byNet(open), ([net]) => arrayOf(net))];
   const signals = arrays.map(([array, group]): Finding => {
@@ -98,7 +99,7 @@ export function undriven({ nodes, nets, memories }: Circuit, source: DesignSourc
       const found = finding('undriven', { ...details, message, mend, place: net.place });
       const all = group.flatMap(([, each]) => each);
       // A table need not have a word for each index.
-      const isSparse = group.length < (words.get(array) as Net[]).length && all.every(isOnlyChosen);
+      const isSparse = group.length < (words.get(array) as CircuitNet[]).length && all.every(isOnlyChosen);
       return isSparse || all.every(isOnlyOutput) ? asWarning(found) : found;
     }
     const meant = nearest(name, nets.filter((other) => other.instance === instance && other !== net).map(leafOf));
@@ -130,7 +131,7 @@ export function undriven({ nodes, nets, memories }: Circuit, source: DesignSourc
   return [...signals, ...contents, ...turned.map(asWarning)];
 }
 
-export function noOutputs({ ports }: Circuit, source: DesignSource): Finding[] {
+export function noOutputs({ ports }: BitCircuit, source: DesignSource): Finding[] {
   if (ports.some(({ direction }) => direction !== 'input')) return [];
   const message = `${source.top} has no outputs, so synthesis removes all of it and little can be checked`;
   return [

@@ -1,18 +1,18 @@
 import { canBe } from '../circuit/can-be.ts';
-import { byNet, type Circuit, describe, type Node, pathOf } from '../circuit/circuit.ts';
+import { type BitCircuit, type BitNode, byNet, describe, pathOf } from '../circuit/circuit.ts';
 import { type Finding, finding } from '../finding.ts';
 import type { DesignSource } from '../source/design.ts';
 
-const verdicts = new WeakMap<Node, boolean>();
+const verdicts = new WeakMap<BitNode, boolean>();
 
 /** Whether a latch ever holds. One that does not is only logic. */
-export function canHold({ held }: Node): boolean {
-  const enable = held?.clock as Node;
+export function canHold({ held }: BitNode): boolean {
+  const enable = held?.clock as BitNode;
   if (!verdicts.has(enable)) verdicts.set(enable, canBe(enable, false));
   return verdicts.get(enable) as boolean;
 }
 
-export function latches({ nodes }: Circuit, source: DesignSource): Finding[] {
+export function latches({ nodes }: BitCircuit, source: DesignSource): Finding[] {
   const inferred = nodes.filter((node) => node.kind === 'latch' && node.live && canHold(node));
   return byNet(inferred)
     .filter(([net]) => !source.isAlwaysLatch(net))

@@ -1,26 +1,26 @@
-import { type Circuit, describe, type Net, type Node, pathOf } from '../circuit/circuit.ts';
+import { type BitCircuit, type BitNode, type CircuitNet, describe, pathOf } from '../circuit/circuit.ts';
 import { at, distinct, type Finding, finding } from '../finding.ts';
 import type { DesignSource } from '../source/design.ts';
 
 const MOST_SHOWN = 8;
 
 /** A two-way pin is read only while it is not driven, so no loop closes through one. */
-const inputsOf = (node: Node): readonly Node[] =>
+const inputsOf = (node: BitNode): readonly BitNode[] =>
   node.net?.direction === 'inout' && !node.net.instance.parent ? [] : node.inputs;
 
 /** Bit by bit, so that a vector whose bits feed each other, as a carry chain's do, is no loop. */
-export function loops({ nodes }: Circuit, source: DesignSource): Finding[] {
+export function loops({ nodes }: BitCircuit, source: DesignSource): Finding[] {
   const findings = cyclicGroups(nodes.filter(({ live }) => live)).flatMap((group) => {
-    const depth = ({ net }: Node): number => net?.instance.prefix.length ?? 0;
+    const depth = ({ net }: BitNode): number => net?.instance.prefix.length ?? 0;
     const outermost = distinct(
       [...group].filter(({ net }) => net),
       ({ net }) => net,
     ).sort((a, b) => depth(a) - depth(b));
-    const start = outermost.find(({ net }) => source.driversOf(net as Net).length > 0) ?? outermost[0];
+    const start = outermost.find(({ net }) => source.driversOf(net as CircuitNet).length > 0) ?? outermost[0];
     if (!start?.net) return [];
     const cycle = shortestCycle(start, group);
     const named = cycle.filter(({ net }) => net);
-    const nets = [...new Set(named.map(({ net }) => net as Net))];
+    const nets = [...new Set(named.map(({ net }) => net as CircuitNet))];
     const names = named.map((node) => describe([node]));
     const path = names.length > MOST_SHOWN ? [...names.slice(0, MOST_SHOWN), '...'] : names;
     const places = nets.flatMap((net) => source.driversOf(net));
@@ -36,13 +36,13 @@ export function loops({ nodes }: Circuit, source: DesignSource): Finding[] {
 }
 
 /** The strongly connected components that hold a cycle: Tarjan's algorithm, without recursion. */
-function cyclicGroups(nodes: readonly Node[]): Set<Node>[] {
-  const groups: Set<Node>[] = [];
-  const order = new Map<Node, number>();
-  const open: Node[] = [];
+function cyclicGroups(nodes: readonly BitNode[]): Set<BitNode>[] {
+  const groups: Set<BitNode>[] = [];
+  const order = new Map<BitNode, number>();
+  const open: BitNode[] = [];
   for (const root of nodes) {
-    const path: { node: Node; next: number; low: number }[] = [];
-    const enter = (node: Node): void => {
+    const path: { node: BitNode; next: number; low: number }[] = [];
+    const enter = (node: BitNode): void => {
       order.set(node, open.length);
       path.push({ node, next: 0, low: open.length });
       open.push(node);
@@ -68,8 +68,8 @@ function cyclicGroups(nodes: readonly Node[]): Set<Node>[] {
 }
 
 /** From `start`, in the direction that values flow. */
-function shortestCycle(start: Node, group: ReadonlySet<Node>): Node[] {
-  const feeds = new Map<Node, Node>();
+function shortestCycle(start: BitNode, group: ReadonlySet<BitNode>): BitNode[] {
+  const feeds = new Map<BitNode, BitNode>();
   const reached = [start];
   for (const node of reached) {
     for (const input of inputsOf(node)) {
@@ -79,6 +79,6 @@ function shortestCycle(start: Node, group: ReadonlySet<Node>): Node[] {
     }
   }
   const cycle = [start];
-  for (let node = feeds.get(start) as Node; node !== start; node = feeds.get(node) as Node) cycle.push(node);
+  for (let node = feeds.get(start) as BitNode; node !== start; node = feeds.get(node) as BitNode) cycle.push(node);
   return cycle;
 }

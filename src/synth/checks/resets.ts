@@ -1,10 +1,10 @@
 import {
+  type BitCircuit,
+  type BitNode,
   byNet,
-  type Circuit,
   coneOf,
   describe,
   isNamedAsReset,
-  type Node,
   pathOf,
   sourceOf,
   traceBack,
@@ -12,11 +12,11 @@ import {
 import { at, type Finding, finding, groupBy, listed } from '../finding.ts';
 
 /** One finding a block. A register that a memory is read into is left out: block RAM can have neither. */
-export function missingResets({ nodes }: Circuit): Finding[] {
-  const cones = new Map<Node, Set<Node>>();
-  const cone = (select: Node): Set<Node> => {
+export function missingResets({ nodes }: BitCircuit): Finding[] {
+  const cones = new Map<BitNode, Set<BitNode>>();
+  const cone = (select: BitNode): Set<BitNode> => {
     if (!cones.has(select)) cones.set(select, coneOf([select]));
-    return cones.get(select) as Set<Node>;
+    return cones.get(select) as Set<BitNode>;
   };
   const registers = nodes.filter(
     ({ kind, live, initialised, held }) => kind === 'register' && live && !initialised && held?.controls.length === 0,
@@ -38,9 +38,9 @@ export function missingResets({ nodes }: Circuit): Finding[] {
  * Whether something other than the register itself can put it into a known state. A flag that is only ever set does
  * not count, since what it reads before then is unknown.
  */
-function isReset(register: Node, cone: (select: Node) => ReadonlySet<Node>): boolean {
-  const namedAsReset = (node: Node): boolean => traceBack(node).some(isNamedAsReset);
-  const choices = new Set([sourceOf(register.held?.data[0] as Node)]);
+function isReset(register: BitNode, cone: (select: BitNode) => ReadonlySet<BitNode>): boolean {
+  const namedAsReset = (node: BitNode): boolean => traceBack(node).some(isNamedAsReset);
+  const choices = new Set([sourceOf(register.held?.data[0] as BitNode)]);
   let forced = false;
   for (const { kind, inputs, memory } of choices) {
     if (memory || ((kind === 'and' || kind === 'or') && inputs.some(namedAsReset))) return true;

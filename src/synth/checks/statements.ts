@@ -4,7 +4,7 @@ import { missingFrom } from '../../compiler/design/hardware.ts';
 import { accessesOf, baseOf, rootOf, someStatement, targetsIn, visitDesign } from '../../compiler/design/walk.ts';
 import { sequence } from '../../compiler/elaborate/nodes.ts';
 import { placeOf, type Token } from '../../compiler/sources/tokens.ts';
-import type { Data } from '../../compiler/syntax/tree.ts';
+import type { DataDeclaration } from '../../compiler/syntax/tree.ts';
 import { asWarning, at, distinct, type Finding, finding, listed } from '../finding.ts';
 import { FAMILIES } from '../mapping/families.ts';
 import { type DesignSource, hasNoBody } from '../source/design.ts';
@@ -108,9 +108,9 @@ function hierarchicalNames(source: DesignSource): Finding[] {
 }
 
 /** The declarations of a variable of a module. A port may have two. */
-const declarationsOf = ({ name, scope }: Variable, { reading }: DesignSource): Data[] =>
+const declarationsOf = ({ name, scope }: Variable, { reading }: DesignSource): DataDeclaration[] =>
   (reading.definitions.get(scope)?.items ?? []).filter(
-    (item): item is Data => item.kind === 'data' && item.declarators.some((each) => each.name.text === name),
+    (item): item is DataDeclaration => item.kind === 'data' && item.declarators.some((each) => each.name.text === name),
   );
 
 const isDeclaredReg = (variable: Variable, source: DesignSource): boolean =>

@@ -1,4 +1,4 @@
-/** Flattens the modules into a `Circuit`. Each driver and each port stays as the source has it, right or wrong. */
+/** Flattens the modules into a `BitCircuit`. Each driver and each port stays as the source has it, right or wrong. */
 import { placeOf } from '../../compiler/sources/tokens.ts';
 import type { SourcePlace } from '../../diagnostics/diagnostic.ts';
 import type { Alias, Hierarchy, Module, ModuleRegister } from '../../netlist/hierarchy.ts';
@@ -6,21 +6,29 @@ import { pathOf as nameIn, type Trigger } from '../../netlist/netlist.ts';
 import { loadIn, roleIn } from '../logic/stores.ts';
 import type { DesignSource } from '../source/design.ts';
 import { bitsOfOperator, driveFromBox, type Maker } from './cells.ts';
-import { type Circuit, type Held, type Instance, type Memory, type Net, Node, type NodeKind } from './circuit.ts';
+import {
+  type BitCircuit,
+  BitNode,
+  type CircuitInstance,
+  type CircuitMemory,
+  type CircuitNet,
+  type NodeKind,
+  type StateElement,
+} from './circuit.ts';
 import { foldConstants, markLive } from './simplify.ts';
 
 /** One instance of a module. */
 interface Copy {
   readonly module: Module;
-  readonly instance: Instance;
+  readonly instance: CircuitInstance;
   readonly parent?: Copy;
   /** Among its parent's instances. */
   readonly position: number;
   readonly children: Copy[];
   /** For each net and each memory, made when first needed. */
-  readonly wires: Node[][];
-  readonly nets: Net[];
-  readonly memories: Memory[];
+  readonly wires: BitNode[][];
+  readonly nets: CircuitNet[];
+  readonly memories: CircuitMemory[];
 }
 
 function follow(from: Copy, { up, down }: Alias): Copy {
@@ -33,12 +41,13 @@ const isSet = (mask: bigint | undefined, at: number): boolean =>
   mask !== undefined && ((mask >> BigInt(at)) & 1n) === 1n;
 
 class CircuitBuilder implements Maker {
-  readonly nodes: Node[] = [];
-  readonly nets: Net[] = [];
-  readonly memories: Memory[] = [];
-  readonly roots: Node[] = [];
+  readonly nodes: BitNode[] = [];
+  readonly nets: CircuitNet[] = [];
+  readonly memories: CircuitMemory[] = [];
+  readonly roots: BitNode[] = [];
   readonly copies: Copy[] = [];
-  readonly make = (kind: NodeKind, inputs?: Node[]): Node => this.nodes[this.nodes.push(new Node(kind, inputs)) - 1];
+  readonly make = (kind: NodeKind, inputs?: BitNode[]): BitNode =>
+    this.nodes[this.nodes.push(new BitNode(kind, inputs)) - 1];
   readonly zero = Object.assign(this.make('constant'), { value: false });
   readonly one = Object.assign(this.make('constant'), { value: true });
   readonly floating = this.make('floating');
@@ -50,7 +59,7 @@ class CircuitBuilder implements Maker {
     this.#source = source;
   }
 
-  copy(module: Module, instance: Instance, parent?: Copy, position = 0): Copy {
+  copy(module: Module, instance: CircuitInstance, parent?: Copy, position = 0): Copy {
     const copy: Copy = { module, instance, parent, position, children: [], wires: [], nets: [], memories: [] };
     this.copies.push(copy);
     for (const [at, child] of module.instances.entries()) {
@@ -64,7 +73,7 @@ class CircuitBuilder implements Maker {
   }
 
   /** Both sides of an inout port are one wire. */
-  wire(copy: Copy, index: number): Node[] {
+  wire(copy: Copy, index: number): BitNode[] {
     if (copy.wires[index]) return copy.wires[index];
     const { module, parent, instance } = copy;
     const declared = module.nets[index];
@@ -87,7 +96,7 @@ class CircuitBuilder implements Maker {
     return nodes;
   }
 
-  #memory(copy: Copy, index: number): Memory {
+  #memory(copy: Copy, index: number): CircuitMemory {
     const { module, instance } = copy;
     const declared = module.memories[index];
     if (declared.alias) return this.#memory(follow(copy, declared.alias), declared.alias.index);
@@ -111,7 +120,7 @@ class CircuitBuilder implements Maker {
 
   fill(copy: Copy): void {
     const { module, instance } = copy;
-    const values: Node[][] = [];
+    const values: BitNode[][] = [];
     for (const [index, { node }] of module.nets.entries()) values[node] = this.wire(copy, index);
     for (const [id, node] of module.nodes.entries()) {
       const args = node.args.map((arg) => values[arg]);
@@ -121,15 +130,15 @@ class CircuitBuilder implements Maker {
         values[id] = new Array(node.width).fill(read);
       } else values[id] ??= bitsOfOperator(node, args, this);
     }
-    const drive = (targets: readonly Node[], offset: number, drivers: readonly Node[]): void => {
+    const drive = (targets: readonly BitNode[], offset: number, drivers: readonly BitNode[]): void => {
       for (const [at, driver] of drivers.entries()) targets[offset + at].inputs.push(driver);
     };
-    const clocking = (triggers: readonly Trigger[]): Omit<Held, 'data' | 'controls'> => ({
+    const clocking = (triggers: readonly Trigger[]): Omit<StateElement, 'data' | 'controls'> => ({
       clock: values[triggers[0].node][0],
       positive: triggers[0].edge === 'rise',
       otherEdge: (['clash', 'ignored'] as const).find((role) => roleIn(triggers, role)),
     });
-    const store = (bits: Node[], register: ModuleRegister, wires: readonly Node[], place?: SourcePlace): void => {
+    const store = (bits: BitNode[], register: ModuleRegister, wires: readonly BitNode[], place?: SourcePlace): void => {
       const { triggers, next, uninitialised } = register;
       const load = loadIn(triggers);
       const [, loaded, clocked] = load === undefined ? [next, undefined, next] : module.nodes[next].args;
@@ -221,7 +230,7 @@ class CircuitBuilder implements Maker {
   }
 }
 
-export function buildCircuit(hierarchy: Hierarchy, source: DesignSource): Circuit {
+export function buildCircuit(hierarchy: Hierarchy, source: DesignSource): BitCircuit {
   const builder = new CircuitBuilder(hierarchy, source);
   const { nodes, nets, memories, roots, copies } = builder;
   const top = builder.copy(hierarchy.modules[hierarchy.top], { prefix: '', module: source.top });

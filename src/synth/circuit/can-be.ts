@@ -1,12 +1,12 @@
 /** Whether logic can ever give a level, by a binary decision diagram (Bryant, 1986). */
-import type { Node } from './circuit.ts';
+import type { BitNode } from './circuit.ts';
 
 const MOST_GATES = 50_000;
 const MOST_STEPS = 200_000;
 const MOST_VARIABLES = 1000;
 const [FALSE, TRUE] = [0, 1];
 
-const isGate = ({ kind, inputs, value }: Node): boolean =>
+const isGate = ({ kind, inputs, value }: BitNode): boolean =>
   value === undefined &&
   (['not', 'and', 'or', 'xor', 'mux'].includes(kind) || (kind === 'wire' && inputs.length === 1));
 
@@ -44,7 +44,7 @@ class Diagram {
     return this.#known.get(key) as number;
   }
 
-  gate(kind: Node['kind'], inputs: readonly number[]): number {
+  gate(kind: BitNode['kind'], inputs: readonly number[]): number {
     const [a, b, c] = inputs;
     if (kind === 'and') return inputs.reduce((all, input) => this.choose(input, all, FALSE), TRUE);
     if (kind === 'or') return inputs.reduce((any, input) => this.choose(input, TRUE, any), FALSE);
@@ -54,11 +54,11 @@ class Diagram {
 }
 
 /** With `depth` named signals looked through; the rest count as free. */
-function isImpossible(root: Node, level: boolean, depth: number): boolean {
+function isImpossible(root: BitNode, level: boolean, depth: number): boolean {
   const diagram = new Diagram();
-  const values = new Map<Node, number>();
-  const entered = new Set<Node>();
-  const stack: [node: Node, passed: number][] = [[root, 0]];
+  const values = new Map<BitNode, number>();
+  const entered = new Set<BitNode>();
+  const stack: [node: BitNode, passed: number][] = [[root, 0]];
   let variables = 0;
   while (stack.length > 0) {
     const [node, passed] = stack[stack.length - 1];
@@ -81,5 +81,5 @@ function isImpossible(root: Node, level: boolean, depth: number): boolean {
 }
 
 /** False only if no values of its inputs give it that level, as when an `if` and its `else if` cover every case. */
-export const canBe = (root: Node, level: boolean): boolean =>
+export const canBe = (root: BitNode, level: boolean): boolean =>
   !isImpossible(root, level, 0) && !isImpossible(root, level, Infinity);

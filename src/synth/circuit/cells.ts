@@ -1,26 +1,30 @@
 /** Each operator on words as nodes. A bit depends only on the bits that can change it, or false loops would appear. */
 import type { DraftNode } from '../../netlist/hierarchy.ts';
-import type { Node, NodeKind } from './circuit.ts';
+import type { BitNode, NodeKind } from './circuit.ts';
 
 export interface Maker {
-  readonly zero: Node;
-  readonly one: Node;
-  readonly floating: Node;
-  make(kind: NodeKind, inputs?: Node[]): Node;
+  readonly zero: BitNode;
+  readonly one: BitNode;
+  readonly floating: BitNode;
+  make(kind: NodeKind, inputs?: BitNode[]): BitNode;
 }
 
 /** For an operator whose value follows from its arguments alone. */
-export function bitsOfOperator({ op, width, index, value }: DraftNode, args: readonly Node[][], maker: Maker): Node[] {
+export function bitsOfOperator(
+  { op, width, index, value }: DraftNode,
+  args: readonly BitNode[][],
+  maker: Maker,
+): BitNode[] {
   const { zero, one, make } = maker;
   const [a, b, c] = args;
-  const each = (bit: (at: number) => Node): Node[] => Array.from({ length: width }, (_, at) => bit(at));
-  const not = (node: Node): Node => (node.value === undefined ? make('not', [node]) : node.value ? zero : one);
-  const gate = (kind: 'and' | 'or', inputs: Node[]): Node => {
+  const each = (bit: (at: number) => BitNode): BitNode[] => Array.from({ length: width }, (_, at) => bit(at));
+  const not = (node: BitNode): BitNode => (node.value === undefined ? make('not', [node]) : node.value ? zero : one);
+  const gate = (kind: 'and' | 'or', inputs: BitNode[]): BitNode => {
     const [deciding, idle] = kind === 'and' ? [zero, one] : [one, zero];
     const open = inputs.filter((input) => input !== idle);
     return open.includes(deciding) ? deciding : open.length > 1 ? make(kind, open) : (open[0] ?? idle);
   };
-  const differ = (x: Node, y: Node): Node => {
+  const differ = (x: BitNode, y: BitNode): BitNode => {
     if (x.value !== undefined) return x.value ? not(y) : y;
     return y.value === undefined ? make('xor', [x, y]) : differ(y, x);
   };
@@ -87,12 +91,12 @@ const BUFFERS = /^(BUFG|BUFH|IBUFG?|OBUF|SB_GB)$/;
 export interface BoxPort {
   readonly name: string;
   readonly direction: 'input' | 'output' | 'inout';
-  readonly nodes: readonly Node[];
+  readonly nodes: readonly BitNode[];
 }
 
 /** Drives the outputs of a vendor's block, of which only the ports are known. Gives the nodes that keep its inputs live. */
-export function driveFromBox(module: string, ports: readonly BoxPort[], { make, floating }: Maker): Node[] {
-  const bits = (wanted: (port: BoxPort) => boolean): Node[] => ports.filter(wanted).flatMap(({ nodes }) => nodes);
+export function driveFromBox(module: string, ports: readonly BoxPort[], { make, floating }: Maker): BitNode[] {
+  const bits = (wanted: (port: BoxPort) => boolean): BitNode[] => ports.filter(wanted).flatMap(({ nodes }) => nodes);
   const [inputs, outputs, pads] = ['input', 'output', 'inout'].map((way) => bits(({ direction }) => direction === way));
   if (BUFFERS.test(module)) {
     for (const output of outputs) output.inputs.push(...inputs.slice(0, 1));

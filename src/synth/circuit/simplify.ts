@@ -1,15 +1,15 @@
-import type { Node } from './circuit.ts';
+import type { BitNode } from './circuit.ts';
 
 /** Folds constants, so that logic that a parameter or a tied input turns off raises no alarm. Wires keep their names. */
-export function foldConstants(nodes: readonly Node[]): void {
-  const entered = new Set<Node>();
+export function foldConstants(nodes: readonly BitNode[]): void {
+  const entered = new Set<BitNode>();
   for (const root of nodes) {
-    const stack: [Node, number][] = entered.has(root) ? [] : [[root, 0]];
+    const stack: [BitNode, number][] = entered.has(root) ? [] : [[root, 0]];
     entered.add(root);
     while (stack.length > 0) {
       const top = stack[stack.length - 1];
       const input = top[0].inputs[top[1]++];
-      if (!input) fold((stack.pop() as [Node, number])[0]);
+      if (!input) fold((stack.pop() as [BitNode, number])[0]);
       else if (!entered.has(input)) {
         entered.add(input);
         stack.push([input, 0]);
@@ -18,10 +18,10 @@ export function foldConstants(nodes: readonly Node[]): void {
   }
 }
 
-function fold(node: Node): void {
+function fold(node: BitNode): void {
   const { kind, inputs } = node;
   const [first] = inputs;
-  const become = (input: Node): void => {
+  const become = (input: BitNode): void => {
     Object.assign(node, { kind: 'wire', inputs: [input], value: input.value });
   };
   if (kind === 'wire' && inputs.length === 1) node.value = first.value;
@@ -38,7 +38,7 @@ function fold(node: Node): void {
 }
 
 /** Marks all that these nodes depend on, at any clock, and fills in `readers`. */
-export function markLive(roots: Iterable<Node>): void {
+export function markLive(roots: Iterable<BitNode>): void {
   const live = new Set(roots);
   for (const node of live) {
     node.live = true;

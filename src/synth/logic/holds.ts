@@ -2,7 +2,7 @@
 import type { Builder } from '../../netlist/builder.ts';
 import type { NodeId } from '../../netlist/netlist.ts';
 
-export interface Run {
+export interface HoldingBits {
   readonly low: number;
   readonly width: number;
   /** One bit. */
@@ -15,7 +15,7 @@ export interface Run {
 type Aligned = readonly [id: NodeId, shift: number];
 
 /** `value` is for the bits of `net` from `offset` up. Gives nothing if no bit of it can be the net's own. */
-export function holdsOf(builder: Builder, value: NodeId, net: NodeId, offset: number): Run[] | undefined {
+export function holdsOf(builder: Builder, value: NodeId, net: NodeId, offset: number): HoldingBits[] | undefined {
   const { nodes } = builder;
   const [never, always] = [builder.constant(1, 0n), builder.constant(1, 1n)];
 
@@ -49,12 +49,12 @@ export function holdsOf(builder: Builder, value: NodeId, net: NodeId, offset: nu
   for (const item of cone.values()) for (const source of sourcesOf(item)) cone.set(String(source), source);
   if (!cone.has(`${net},0`)) return undefined;
 
-  const found = new Map<string, Run[]>([
+  const found = new Map<string, HoldingBits[]>([
     [`${net},0`, [{ low: 0, width: builder.width(net), holds: always, data: undefined }]],
   ]);
-  const runsOf = (item: Aligned): Run[] =>
+  const runsOf = (item: Aligned): HoldingBits[] =>
     found.get(String(item)) ?? [{ low: 0, width: builder.width(item[0]), holds: never, data: item[0] }];
-  const between = (runs: readonly Run[], from: number, size: number): Run[] =>
+  const between = (runs: readonly HoldingBits[], from: number, size: number): HoldingBits[] =>
     runs.flatMap((run) => {
       const low = Math.max(from, run.low);
       const width = Math.min(from + size, run.low + run.width) - low;
@@ -62,7 +62,7 @@ export function holdsOf(builder: Builder, value: NodeId, net: NodeId, offset: nu
       const data = run.data === undefined ? undefined : builder.slice(run.data, low - run.low, width);
       return { low, width, holds: run.holds, data };
     });
-  const chosen = (select: NodeId, set: Run, clear: Run): Run => ({
+  const chosen = (select: NodeId, set: HoldingBits, clear: HoldingBits): HoldingBits => ({
     ...set,
     holds: builder.mux(select, set.holds, clear.holds),
     data:
@@ -70,7 +70,7 @@ export function holdsOf(builder: Builder, value: NodeId, net: NodeId, offset: nu
         ? (set.data ?? clear.data)
         : builder.mux(select, set.data, clear.data),
   });
-  const combined = (id: NodeId, sources: readonly Run[][]): Run[] => {
+  const combined = (id: NodeId, sources: readonly HoldingBits[][]): HoldingBits[] => {
     const { op, args, index, width } = nodes[id];
     if (op === 'slice') return between(sources[0], index, width).map((run) => ({ ...run, low: run.low - index }));
     if (op === 'mux')

@@ -5,7 +5,7 @@ import { type Diagnostic, PinbenchError } from '../../diagnostics/diagnostic.ts'
 import { lowerDesign } from '../../frontend/build.ts';
 import type { Hierarchy } from '../../netlist/hierarchy.ts';
 import { buildCircuit } from '../circuit/build.ts';
-import type { Circuit } from '../circuit/circuit.ts';
+import type { BitCircuit } from '../circuit/circuit.ts';
 import { at } from '../finding.ts';
 import { type DesignSource, inReportTerms } from '../source/design.ts';
 import { isMemory } from './arrays.ts';
@@ -15,7 +15,7 @@ export interface LoweredLogic {
   readonly source: DesignSource;
   /** Its nets may have several drivers, and its registers are of the form that `stores.ts` gives. */
   readonly hierarchy: Hierarchy;
-  readonly circuit: Circuit;
+  readonly circuit: BitCircuit;
   /** All that it was made from, memory files too. */
   readonly files: readonly string[];
 }

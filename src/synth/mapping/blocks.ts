@@ -1,5 +1,5 @@
 /** Which memories and multipliers go into a device's hard blocks, and what each costs. */
-import { bitsIn, type Cell, numberIn, type Sig, widthOf } from '../rtlil/parse.ts';
+import { bitsIn, numberIn, type RtlilCell, type Sig, widthOf } from '../rtlil/parse.ts';
 import type { Family } from './families.ts';
 import { bitKeys } from './flat.ts';
 
@@ -46,7 +46,7 @@ function intelCost(name: string, size: (parameter: string) => number, family: Fa
 }
 
 /** The cost of a cell that stays whole, or nothing if it is to become LUTs and registers. */
-export function costOf(cell: Cell, family: Family, isRegistered: (bit: string) => boolean): Cost | undefined {
+export function costOf(cell: RtlilCell, family: Family, isRegistered: (bit: string) => boolean): Cost | undefined {
   const number = (name: string): number => numberIn(cell.parameters[name]);
   if (cell.type === '$mem_v2') return memoryCost(cell, family, isRegistered);
   if (cell.type === '\\altsyncram') {
@@ -80,7 +80,7 @@ export function costOf(cell: Cell, family: Family, isRegistered: (bit: string) =
 const blocksFor = (depth: number, width: number, { memoryBlock }: Family): number =>
   Math.min(...memoryBlock.shapes.map(([deep, wide]) => Math.ceil(depth / deep) * Math.ceil(width / wide)));
 
-function memoryCost(cell: Cell, family: Family, isRegistered: (bit: string) => boolean): Cost | undefined {
+function memoryCost(cell: RtlilCell, family: Family, isRegistered: (bit: string) => boolean): Cost | undefined {
   const [width, depth, addressBits] = ['WIDTH', 'SIZE', 'ABITS'].map((name) => numberIn(cell.parameters[name]));
   const addresses = (side: string): string[][] => {
     const bits = bitKeys(cell.connections.get(`${side}_ADDR`));

@@ -1,5 +1,5 @@
 import type { FpgaBoard } from '../boards/board.ts';
-import { type Circuit, type Memory, pathOf } from '../circuit/circuit.ts';
+import { type BitCircuit, type CircuitMemory, pathOf } from '../circuit/circuit.ts';
 import { counted, type Finding, finding } from '../finding.ts';
 import type { DesignSource } from '../source/design.ts';
 import { FAMILIES } from './families.ts';
@@ -29,7 +29,7 @@ export interface Fit {
 const LARGE_BLOCK_BITS = 256 * 1024;
 
 /** A verdict without synthesis, for a memory so large that even Yosys would run out of room. */
-export function hopelessMemory({ memories }: Circuit, { family, resources }: FpgaBoard): Mapped | undefined {
+export function hopelessMemory({ memories }: BitCircuit, { family, resources }: FpgaBoard): Mapped | undefined {
   const blockBits = Math.max(...FAMILIES[family].memoryBlock.shapes.map(([depth, width]) => depth * width));
   const room = resources.memoryBlocks * blockBits + (resources.largeMemoryBlocks ?? 0) * LARGE_BLOCK_BITS;
   const live = memories.filter(({ live }) => live);
@@ -65,7 +65,7 @@ const MENDS: Readonly<Record<keyof Usage, string>> = {
 export function judgeFit(
   mapped: Mapped,
   board: FpgaBoard,
-  circuit: Circuit,
+  circuit: BitCircuit,
   source: DesignSource,
 ): { fit: Fit; findings: Finding[] } {
   const { usage, module } = mapped;
@@ -80,7 +80,7 @@ export function judgeFit(
     const taken = ({ cost }: Mapped['memories'][number]): number =>
       cost[resource === 'largeMemoryBlocks' ? 'memoryBlocks' : resource] ?? 0;
     const [largest] = mapped.memories.filter((memory) => taken(memory) > used / 10).sort((a, b) => taken(b) - taken(a));
-    const memory: Memory | undefined = circuit.memories.find((other) => pathOf(other) === largest?.name);
+    const memory: CircuitMemory | undefined = circuit.memories.find((other) => pathOf(other) === largest?.name);
     const why = largest?.cost.note ? `, which ${largest.cost.note}, so that it cannot go into block RAM` : '';
     const figures = `it needs ${used.toLocaleString('en-US')} ${names[resource]}, and there are ${available.toLocaleString('en-US')}`;
     return finding('does-not-fit', {

@@ -1,5 +1,5 @@
 /** Ways to walk a flat, cleaned module, in which each bit has one name among the cells' connections. */
-import type { Cell, RtlilModule, Sig } from '../rtlil/parse.ts';
+import type { RtlilCell, RtlilModule, Sig } from '../rtlil/parse.ts';
 
 /** A key for each bit, the least significant first. A constant's key is its digit. */
 export const bitKeys = (sig: Sig = []): string[] =>
@@ -9,7 +9,7 @@ export const bitKeys = (sig: Sig = []): string[] =>
       : [...chunk.bits].reverse(),
   );
 
-const isRegister = ({ type }: Cell): boolean => /^\$.*(dff|dlatch)|^\\(SB_DFF|FD[A-Z]+$)/i.test(type);
+const isRegister = ({ type }: RtlilCell): boolean => /^\$.*(dff|dlatch)|^\\(SB_DFF|FD[A-Z]+$)/i.test(type);
 
 export const registerBits = ({ cells }: RtlilModule): string[] =>
   cells.filter(isRegister).flatMap(({ connections }) => bitKeys(connections.get('Q')));
@@ -22,7 +22,10 @@ export interface DeepestPath {
 }
 
 /** The ports through which a cell answers without a clock, and the levels that it adds. */
-function through({ type, parameters }: Cell): { outputs: string[]; inputs?: string[]; levels: number } | undefined {
+function through({
+  type,
+  parameters,
+}: RtlilCell): { outputs: string[]; inputs?: string[]; levels: number } | undefined {
   if (type === '\\SB_LUT4') return { outputs: ['O'], levels: 1 };
   if (type === '\\SB_CARRY') return { outputs: ['CO'], levels: 0 };
   if (type === '$mem_v2')

@@ -9,7 +9,7 @@
 import { fault } from '../../diagnostics/diagnostic.ts';
 import type { FpgaBoard } from '../boards/board.ts';
 import type { LoweredLogic } from '../logic/logic.ts';
-import type { Cell, RtlilModule } from '../rtlil/parse.ts';
+import type { RtlilCell, RtlilModule } from '../rtlil/parse.ts';
 import { writeRtlil } from '../rtlil/write.ts';
 import { type Effort, topOf, yosys } from '../yosys.ts';
 import { type Cost, costOf } from './blocks.ts';
@@ -101,7 +101,7 @@ export async function mapDesign(logic: LoweredLogic, board: FpgaBoard, effort: E
   const memories = [...costs.values()].flatMap(({ cell, cost }) =>
     cell.type === '$mem_v2' ? [{ name: cell.name.slice(1), cost }] : [],
   );
-  const total = (cells: readonly Cell[], resource: Exclude<keyof Cost, 'note'>): number =>
+  const total = (cells: readonly RtlilCell[], resource: Exclude<keyof Cost, 'note'>): number =>
     Math.ceil(cells.reduce((sum, { name }) => sum + (costs.get(name)?.cost[resource] ?? 0), 0));
   const reckoned = (module: RtlilModule): Usage => ({
     luts: total(module.cells, 'luts') + module.cells.filter(({ type }) => type === '$lut').length,

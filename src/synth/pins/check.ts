@@ -5,7 +5,7 @@ import { type FpgaBoard, pinsOf } from '../boards/board.ts';
 import { at, bitsOf, type Finding, finding, groupBy, listed } from '../finding.ts';
 import type { Constraints, PinAssignment } from './constraints.ts';
 
-export interface TopPort {
+export interface PortToPlace {
   readonly name: string;
   readonly direction: 'input' | 'output' | 'inout';
   /** As declared, the least significant first. */
@@ -15,12 +15,12 @@ export interface TopPort {
 
 interface PortBit {
   readonly name: string;
-  readonly port: TopPort;
+  readonly port: PortToPlace;
   readonly index: number;
 }
 
 export interface PlacedPin extends PinAssignment {
-  readonly direction: TopPort['direction'];
+  readonly direction: PortToPlace['direction'];
 }
 
 export interface PinCheck {
@@ -29,7 +29,7 @@ export interface PinCheck {
   readonly findings: readonly Finding[];
 }
 
-const bitsOfPorts = (ports: readonly TopPort[]): PortBit[] =>
+const bitsOfPorts = (ports: readonly PortToPlace[]): PortBit[] =>
   ports.flatMap((port) =>
     port.indices.map((index) => ({
       name: port.indices.length > 1 ? `${port.name}[${index}]` : port.name,
@@ -44,7 +44,7 @@ export function constraintsByName(board: FpgaBoard): Constraints {
   return { file: '', format: 'pcf', assignments, withStandard: [], megahertz: new Map() };
 }
 
-export function checkPins(ports: readonly TopPort[], constraints: Constraints, board: FpgaBoard): PinCheck {
+export function checkPins(ports: readonly PortToPlace[], constraints: Constraints, board: FpgaBoard): PinCheck {
   // Quartus alone takes no notice of case.
   const key = (name: string): string => (constraints.format === 'qsf' ? name.toLowerCase() : name);
   const bits = bitsOfPorts(ports);

@@ -16,7 +16,7 @@ export interface PinAssignment {
 }
 
 /** An assignment of a `.qsf` other than a pin's location. */
-export interface Setting extends TclCommand {
+export interface QsfSetting extends TclCommand {
   /** In capitals. */
   readonly name: string;
   readonly value: string;
@@ -31,7 +31,7 @@ export interface Constraints {
   readonly assignments: PinAssignment[];
   /** The ports that are given an I/O standard: by a name, perhaps with `*`, or by their direction. */
   readonly withStandard: (string | { readonly direction: 'input' | 'output' })[];
-  readonly settings?: Setting[];
+  readonly settings?: QsfSetting[];
   readonly megahertz: Map<string, number>;
   device?: string;
   devicePlace?: SourcePlace;

@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from 'node:path';
 import type { SourceFile } from '../../compiler/sources/source-file.ts';
 import type { LoweredLogic } from '../logic/logic.ts';
 import type { DesignSource } from '../source/design.ts';
-import type { Setting } from './constraints.ts';
+import type { QsfSetting } from './constraints.ts';
 import type { QuartusProject } from './quartus.ts';
 
 /** Macros and packages come first, each after the packages that it uses. A file that another includes is left out. */
@@ -33,7 +33,7 @@ function sourcesOf({ read, reading: { trees, definitions } }: DesignSource): Sou
 
 export function projectFilesOf(
   { source, circuit, files: all }: LoweredLogic,
-  own: readonly Setting[],
+  own: readonly QsfSetting[],
 ): Pick<QuartusProject, 'files' | 'searchPaths' | 'hasInitialisedMemory'> {
   const { read, reading, files, cells } = source;
   const listed = own.flatMap(({ name: kind, value, folder, words: [command] }) => {

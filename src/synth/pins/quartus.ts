@@ -3,7 +3,7 @@ import { extname, relative, sep } from 'node:path';
 import { fault } from '../../diagnostics/diagnostic.ts';
 import { type FpgaBoard, pinsOf } from '../boards/board.ts';
 import { namesPort, type PlacedPin } from './check.ts';
-import type { Setting } from './constraints.ts';
+import type { QsfSetting } from './constraints.ts';
 
 export interface QuartusProject {
   /** Where it will lie; sources are named from there. */
@@ -15,7 +15,7 @@ export interface QuartusProject {
   readonly searchPaths: readonly string[];
   readonly hasInitialisedMemory: boolean;
   /** The assignments of the user's own project, which win over ours. */
-  readonly own: readonly Setting[];
+  readonly own: readonly QsfSetting[];
   readonly defines: ReadonlyMap<string, string>;
   readonly parameters: ReadonlyMap<string, string>;
   readonly pins: readonly PlacedPin[];

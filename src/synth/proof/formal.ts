@@ -9,7 +9,7 @@ import { placeOf } from '../../compiler/sources/tokens.ts';
 import type { SourcePlace } from '../../diagnostics/diagnostic.ts';
 import { multipleDrivers } from '../checks/drivers.ts';
 import { loops } from '../checks/loops.ts';
-import { type Circuit, isClocked, type Node, pathOf, sourceOf, traceBack } from '../circuit/circuit.ts';
+import { type BitCircuit, type BitNode, isClocked, pathOf, sourceOf, traceBack } from '../circuit/circuit.ts';
 import { at, counted, type Finding, finding, groupBy } from '../finding.ts';
 import type { LoweredLogic } from '../logic/logic.ts';
 import { writeRtlil } from '../rtlil/write.ts';
@@ -160,14 +160,14 @@ function findingFor({ status, place, cycles = 0, vcd, reason }: Property): Findi
 }
 
 /** The names of the clock, if all of the design runs on one edge of one input. */
-function loneClock({ nodes, nets }: Circuit): Set<string> | undefined {
+function loneClock({ nodes, nets }: BitCircuit): Set<string> | undefined {
   const held = nodes.flatMap((node) =>
     isClocked(node) || node.kind === 'latch' || node.kind === 'check' ? [node] : [],
   );
-  const clock = held.length > 0 ? sourceOf(held[0].held?.clock as Node) : undefined;
-  const isClock = (node: Node): boolean =>
+  const clock = held.length > 0 ? sourceOf(held[0].held?.clock as BitNode) : undefined;
+  const isClock = (node: BitNode): boolean =>
     sourceOf(node) === clock && traceBack(node).every(({ kind }) => kind !== 'not');
-  const alike = held.every(({ kind, held }) => kind !== 'latch' && held?.positive && isClock(held.clock as Node));
+  const alike = held.every(({ kind, held }) => kind !== 'latch' && held?.positive && isClock(held.clock as BitNode));
   if (!alike || (clock && clock.kind !== 'input')) return undefined;
   return new Set(nets.filter(({ nodes }) => nodes.length === 1 && isClock(nodes[0])).map(pathOf));
 }

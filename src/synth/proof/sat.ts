@@ -23,7 +23,7 @@ export function whyUndecided(error: unknown, { timeLimitSeconds }: Effort): stri
 /** For each step from power-up, each signal's bits. */
 export type CounterExample = readonly ReadonlyMap<string, string>[];
 
-export interface Verdict {
+export interface SatVerdict {
   /** `proved` needs both a base case and an induction step; `bounded` has only the base case. */
   readonly status: 'proved' | 'failed' | 'bounded';
   /** A run from power-up if it failed; if bounded, one from any state that defeats the induction. */
@@ -34,7 +34,7 @@ export interface Verdict {
 export const induction = (steps: number, options = ''): string =>
   `tee -q -o out.sat sat -tempinduct -prove-asserts -set-assumes -maxsteps ${steps} ${options}`;
 
-export function readVerdict(log: string): Verdict {
+export function readVerdict(log: string): SatVerdict {
   const ending =
     /^(Induction step proven: SUCCESS!|SAT temporal induction proof finished - model found for base case: FAIL!|Reached maximum number of time steps)/m.exec(
       log,

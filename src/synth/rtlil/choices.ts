@@ -5,7 +5,7 @@
 import type { Node, NodeId } from '../../netlist/netlist.ts';
 import { bitLength, ones } from '../../values/bits.ts';
 
-export interface Choice {
+export interface ParallelChoice {
   readonly subject: NodeId;
   /** No two have a value of the subject in common. */
   readonly arms: readonly { readonly test: NodeId; readonly labels: readonly bigint[]; readonly value: NodeId }[];
@@ -28,8 +28,8 @@ function labelsOf(nodes: readonly Node[], test: NodeId): { subject: NodeId; labe
 }
 
 /** `users` counts the nodes that read each node: a link that another reads as well ends the chain. */
-export function choiceAt(nodes: readonly Node[], first: NodeId, users: Uint32Array): Choice | undefined {
-  const arms: Choice['arms'][number][] = [];
+export function choiceAt(nodes: readonly Node[], first: NodeId, users: Uint32Array): ParallelChoice | undefined {
+  const arms: ParallelChoice['arms'][number][] = [];
   const taken = new Set<bigint>();
   let [link, subject] = [first, -1];
   for (; nodes[link].op === 'mux' && (link === first || users[link] === 1); link = nodes[link].args[2]) {
@@ -47,7 +47,10 @@ export function choiceAt(nodes: readonly Node[], first: NodeId, users: Uint32Arr
 const [FEWEST_LABELS, LEAST_DENSITY] = [7, 0.2];
 
 /** The value for each setting of the low bits of the subject that the labels use, if they fill enough of those. */
-export function tableOf({ arms, otherwise }: Choice): { readonly bits: number; readonly rows: NodeId[] } | undefined {
+export function tableOf({
+  arms,
+  otherwise,
+}: ParallelChoice): { readonly bits: number; readonly rows: NodeId[] } | undefined {
   const labels = arms.flatMap((arm) => arm.labels);
   const bits = bitLength(labels.reduce((all, label) => all | label, 0n));
   if (labels.length < FEWEST_LABELS || labels.length < LEAST_DENSITY * Number(ones(bits))) return undefined;

@@ -1,6 +1,6 @@
 /** The netlist's operators as Yosys's cells. Each operand has its width and sign already, so Yosys decides nothing. */
 import type { Node, NodeId } from '../../netlist/netlist.ts';
-import { type Choice, choiceAt, tableOf } from './choices.ts';
+import { choiceAt, type ParallelChoice, tableOf } from './choices.ts';
 import { bits, joined, type ModuleText, part, quoted } from './text.ts';
 
 type Operand = readonly [signal: string, width: number];
@@ -17,7 +17,7 @@ const SHIFTS: Readonly<Record<string, string>> = { shl: '$shl', shru: '$shr', sh
 const ARITHMETIC: Readonly<Record<string, string>> = { add: '$add', sub: '$sub', mul: '$mul' };
 const BY_SIGN: Readonly<Record<string, string>> = { div: '$div', mod: '$mod', lt: '$lt' };
 
-export class Operators {
+export class OperatorWriter {
   readonly #nodes: readonly Node[];
   readonly #text: ModuleText;
   readonly #signal: (id: NodeId) => string;
@@ -97,7 +97,7 @@ export class Operators {
   }
 
   /** Constants make a ROM, which may go into a block of memory. Signals make a tree. */
-  #table(choice: Choice, width: number, Y: string): boolean {
+  #table(choice: ParallelChoice, width: number, Y: string): boolean {
     const [nodes, text] = [this.#nodes, this.#text];
     const table = tableOf(choice);
     const isRom = table?.rows.every((row) => nodes[row].op === 'const');

@@ -2,7 +2,7 @@
 
 export type Attributes = Readonly<Record<string, string>>;
 
-export interface Wire {
+export interface RtlilWire {
   readonly name: string;
   readonly width: number;
   readonly offset: number;
@@ -14,7 +14,7 @@ export interface Wire {
 
 /** Part of a wire, or a constant whose `bits` (of `01xz-`) begin with the most significant. */
 export type Chunk =
-  | { readonly wire: Wire; readonly offset: number; readonly width: number }
+  | { readonly wire: RtlilWire; readonly offset: number; readonly width: number }
   | { readonly wire?: undefined; readonly bits: string; readonly width: number };
 
 /** Least significant first. */
@@ -25,7 +25,7 @@ interface Action {
   readonly value: Sig;
 }
 
-export interface Cell {
+export interface RtlilCell {
   readonly type: string;
   readonly name: string;
   /** As written: a decimal number, a sized constant, or a string without its quotes. */
@@ -38,8 +38,8 @@ export interface RtlilModule {
   readonly name: string;
   readonly attributes: Attributes;
   readonly parameters: Record<string, string>;
-  readonly wires: Map<string, Wire>;
-  readonly cells: Cell[];
+  readonly wires: Map<string, RtlilWire>;
+  readonly cells: RtlilCell[];
   readonly connections: Action[];
 }
 
@@ -79,9 +79,9 @@ function constant(word: string): Chunk {
 class Words {
   private at = 1;
   readonly words: readonly string[];
-  private readonly wires: ReadonlyMap<string, Wire>;
+  private readonly wires: ReadonlyMap<string, RtlilWire>;
 
-  constructor(line: string, wires: ReadonlyMap<string, Wire>) {
+  constructor(line: string, wires: ReadonlyMap<string, RtlilWire>) {
     this.words = line.trim().split(' ');
     this.wires = wires;
   }
@@ -133,7 +133,7 @@ class Words {
   }
 }
 
-function readWire(line: Words, attributes: Attributes): Wire {
+function readWire(line: Words, attributes: Attributes): RtlilWire {
   const { words } = line;
   const direction = (['input', 'output', 'inout'] as const).find((word) => words.includes(word));
   return {
@@ -162,7 +162,7 @@ export function parseRtlil(text: string): Map<string, RtlilModule> {
   const modules = new Map<string, RtlilModule>();
   let module = emptyModule('', {});
   let pending: Record<string, string> = {};
-  let cell: Cell | undefined;
+  let cell: RtlilCell | undefined;
   for (const source of text.split('\n')) {
     const line = new Words(source, module.wires);
     const [keyword] = line.words;

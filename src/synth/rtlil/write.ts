@@ -15,16 +15,16 @@ import { pathOf as pathOfNet } from '../circuit/circuit.ts';
 import { groupBy } from '../finding.ts';
 import type { LoweredLogic } from '../logic/logic.ts';
 import { loadIn, roleIn } from '../logic/stores.ts';
-import type { Cell, DesignSource } from '../source/design.ts';
+import type { CellInstance, DesignSource } from '../source/design.ts';
 import { FREE_VALUES, LOOK_AHEAD } from '../source/reading.ts';
 import { TOP } from '../yosys.ts';
 import { withLookAheads } from './look-ahead.ts';
 import { MemoryText, registeredReads } from './memories.ts';
-import { Operators } from './operators.ts';
+import { OperatorWriter } from './operators.ts';
 import { attributeLines, bits, joined, ModuleText, parameterLine, part } from './text.ts';
 import { traced } from './traced.ts';
 
-export interface Written {
+export interface WrittenRtlil {
   readonly rtlil: string;
   /** The line of each assertion, by the name of its cell. */
   readonly assertions: ReadonlyMap<string, SourcePlace | undefined>;
@@ -32,7 +32,7 @@ export interface Written {
 }
 
 /** `zero`: as the device and the simulator start. `free`: a prover's. `late`: registers are zeroed by the script. */
-export type PowerUp = 'zero' | 'free' | 'late';
+export type PowerUpStyle = 'zero' | 'free' | 'late';
 
 /** An iCE40's large blocks can have no initial content, and Yosys uses them for nothing smaller. */
 const SMALLEST_SPRAM_BITS = 65_536;
@@ -67,8 +67,8 @@ class Writer {
   readonly #text = new ModuleText();
   readonly #netlist: Netlist;
   readonly #source: DesignSource;
-  readonly #powerUp: PowerUp;
-  readonly #operators: Operators;
+  readonly #powerUp: PowerUpStyle;
+  readonly #operators: OperatorWriter;
   readonly #named: ReadonlyMap<NodeId, Signal>;
   /** The latches that never hold. */
   readonly #transparent: ReadonlySet<string | undefined>;
@@ -82,14 +82,14 @@ class Writer {
   readonly #pads = new Set<string>();
   readonly #boxes = new Map<string, Map<string, string>>();
 
-  constructor({ hierarchy, source, circuit }: LoweredLogic, powerUp: PowerUp) {
+  constructor({ hierarchy, source, circuit }: LoweredLogic, powerUp: PowerUpStyle) {
     const netlist = flatNetlist(hierarchy, source);
     const users = new Uint32Array(netlist.nodes.length);
     for (const { args } of netlist.nodes) for (const arg of args) users[arg]++;
     this.#netlist = netlist;
     this.#source = source;
     this.#powerUp = powerUp;
-    this.#operators = new Operators(netlist.nodes, this.#text, this.#signal, users);
+    this.#operators = new OperatorWriter(netlist.nodes, this.#text, this.#signal, users);
     this.#named = new Map(netlist.signals.map((signal) => [signal.node, signal]));
     const open = circuit.nodes.filter((node) => node.kind === 'latch' && node.live && !canHold(node));
     this.#transparent = new Set(open.map(({ held }) => held?.name));
@@ -273,7 +273,7 @@ class Writer {
   }
 
   /** A two-way port of a vendor's cell is the pin itself. */
-  #pad({ node, name }: Signal, cell: Cell): string {
+  #pad({ node, name }: Signal, cell: CellInstance): string {
     const pins = Array.from({ length: this.#netlist.nodes[node].width }, (_, bit) => {
       const [id, at] = traced(this.#netlist.nodes, node, bit, this.#pins);
       const pin = this.#pins.get(id);
@@ -358,7 +358,7 @@ class Writer {
   }
 }
 
-export function writeRtlil(logic: LoweredLogic, powerUp: PowerUp): Written {
+export function writeRtlil(logic: LoweredLogic, powerUp: PowerUpStyle): WrittenRtlil {
   const { rtlil, assertions, assumes } = new Writer(logic, powerUp);
   return { rtlil, assertions, assumes };
 }

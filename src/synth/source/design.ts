@@ -21,15 +21,15 @@ import { type ReadDesign, readDesign } from '../../frontend/read.ts';
 import type { Files } from '../../frontend/sources/files.ts';
 import { ModelFile } from '../../frontend/sources/vendor-models.ts';
 import type { FpgaFamily } from '../boards/board.ts';
-import { type Net, pathOf } from '../circuit/circuit.ts';
+import { type CircuitNet, pathOf } from '../circuit/circuit.ts';
 import { at, distinct, type Finding, groupBy } from '../finding.ts';
 import { hardwareOf } from './hardware.ts';
 import { primitiveOf } from './primitives.ts';
-import { type Box, eachNode, Reading, type View } from './reading.ts';
+import { type Box, eachNode, type SourceView, SynthesisReading } from './reading.ts';
 import { instanceOf } from './walk.ts';
 
 /** An instance of a vendor's cell or of a black box. */
-export interface Cell extends Box {
+export interface CellInstance extends Box {
   readonly at: Token;
   /** The ports that are not left open. */
   readonly connected: ReadonlySet<string>;
@@ -69,7 +69,7 @@ export function inReportTerms<T>(work: () => T): T {
   }
 }
 
-function read(options: SourceOptions, reading: Reading, family: FpgaFamily): ReadDesign {
+function read(options: SourceOptions, reading: SynthesisReading, family: FpgaFamily): ReadDesign {
   const forSynthesis = (set: SourceSet): SourceSet => ({
     ...set,
     synthesis: reading,
@@ -103,7 +103,7 @@ export const hasNoBody = (definition: Definition): boolean => definition.ports.l
 export class DesignSource {
   readonly options: SourceOptions;
   readonly family: FpgaFamily;
-  readonly reading: Reading;
+  readonly reading: SynthesisReading;
   /** The sources, and the design as it was written. */
   readonly read: ReadDesign;
   /** The design without what only a simulator can do. */
@@ -114,15 +114,15 @@ export class DesignSource {
   /** It holds something with no meaning in hardware, so there is no circuit to check further. */
   readonly unbuildable: boolean;
   /** By their paths. */
-  readonly cells = new Map<string, Cell>();
+  readonly cells = new Map<string, CellInstance>();
   readonly #variables: ReadonlyMap<string, Variable>;
   #writes: Map<Variable | undefined, Write[]> | undefined;
 
-  constructor(options: SourceOptions, view: View, family: FpgaFamily) {
+  constructor(options: SourceOptions, view: SourceView, family: FpgaFamily) {
     const defines = view === 'formal' ? { FORMAL: 1, ...options.defines } : options.defines;
     this.options = options;
     this.family = family;
-    this.reading = new Reading(view);
+    this.reading = new SynthesisReading(view);
     this.read = inReportTerms(() => read({ ...options, defines }, this.reading, family));
     const [root] = this.read.design.roots;
     this.top = root.name;
@@ -190,7 +190,7 @@ export class DesignSource {
   }
 
   /** The lines that assign a signal, or the bit at one offset: one for each block or `assign`. */
-  driversOf(net: Net, offset?: number): SourcePlace[] {
+  driversOf(net: CircuitNet, offset?: number): SourcePlace[] {
     const covers = ({ target }: Write): boolean => {
       if (offset === undefined || target.kind !== 'slice' || target.base.kind !== 'variable') return true;
       return offset >= target.offset.bias && offset < target.offset.bias + (target.type as Integral).width;
@@ -200,14 +200,14 @@ export class DesignSource {
   }
 
   /** The path of the memory file that a parameter of a vendor's cell names. */
-  fileNamedBy({ at, parameters }: Cell, parameter: string): string | undefined {
+  fileNamedBy({ at, parameters }: CellInstance, parameter: string): string | undefined {
     const text = parameters.get(parameter)?.text;
     if (!text || !/file$/i.test(parameter) || /^(unused|none)$/i.test(text)) return undefined;
     return this.files.find(decoded(text), [dirname(at.file.path), ...this.read.dataDirs]);
   }
 
   /** Whether the instance of a port names it with no connection, as in `.name()`, and so has not forgotten it. */
-  isLeftOpen({ name, instance }: Net): boolean {
+  isLeftOpen({ name, instance }: CircuitNet): boolean {
     const port = this.variableAt(instance.prefix + name);
     const holder = port?.scope.parent && this.reading.definitions.get(instanceOf(port.scope.parent));
     let isNamed = false;
@@ -220,7 +220,7 @@ export class DesignSource {
     return isNamed;
   }
 
-  isAlwaysLatch(net: Net): boolean {
+  isAlwaysLatch(net: CircuitNet): boolean {
     return this.writesOf(pathOf(net)).some(({ owner }) => owner.at.text === 'always_latch');
   }
 }

@@ -11,8 +11,8 @@ import { isInRoutine } from '../../compiler/lower/storage.ts';
 import { placeOf } from '../../compiler/sources/tokens.ts';
 import { defaultValue } from '../../compiler/values/value.ts';
 import { onesOf, Unknown, type Vector } from '../../compiler/values/vector.ts';
-import type { Reading } from './reading.ts';
-import type { States } from './states.ts';
+import type { SynthesisReading } from './reading.ts';
+import type { StateValues } from './states.ts';
 import { withChildren } from './walk.ts';
 
 const MARKS = ['unique', 'priority', 'full_case'];
@@ -39,14 +39,14 @@ function namesEveryMember(statement: Case): boolean {
   return enumeration?.members.every(({ value }) => listed.has(onesOf(value))) ?? false;
 }
 
-function namesEveryState(statement: Case, states: States): boolean {
+function namesEveryState(statement: Case, states: StateValues): boolean {
   const given = states.valuesOf(statement.subject);
   const listed = labelsOf(statement, (statement.subject.type as Integral).width);
   return given !== undefined && [...given].every((value) => listed.has(value));
 }
 
 /** For the body of a combinational block. */
-export function withFullCases(body: Statement, reading: Reading, states: States): Statement {
+export function withFullCases(body: Statement, reading: SynthesisReading, states: StateValues): Statement {
   const isFull = (statement: Statement): boolean =>
     reading.attributesAt(statement.at).some(({ name }) => MARKS.includes(name)) ||
     MARK_IN_COMMENT.test(placeOf(statement.at).text ?? '') ||

@@ -22,8 +22,8 @@ import { placeOf, type Token } from '../../compiler/sources/tokens.ts';
 import { Unknown } from '../../compiler/values/vector.ts';
 import { at, distinct, type Finding, finding } from '../finding.ts';
 import { withFullCases } from './full-cases.ts';
-import type { Reading } from './reading.ts';
-import { States } from './states.ts';
+import type { SynthesisReading } from './reading.ts';
+import { StateValues } from './states.ts';
 import { withPlainPorts } from './top-ports.ts';
 import { tableDriver } from './user-primitives.ts';
 import { controlOf, instanceOf, isEdgeControl, liveChildrenOf, withChildren } from './walk.ts';
@@ -79,13 +79,13 @@ class Pruner {
   unbuildable = false;
   /** Those that the design did not have. */
   readonly variables: Variable[] = [];
-  readonly #reading: Reading;
-  readonly #states: States;
+  readonly #reading: SynthesisReading;
+  readonly #states: StateValues;
   readonly #routines = new Set<Routine>();
   readonly #lateVariables = new Set<Variable>();
   readonly #delayedModules = new Set<string>();
 
-  constructor(reading: Reading, states: States) {
+  constructor(reading: SynthesisReading, states: StateValues) {
     this.#reading = reading;
     this.#states = states;
   }
@@ -259,9 +259,9 @@ const leaves = ({ kind }: Statement): boolean => kind === 'break' || kind === 'r
 
 export function hardwareOf(
   design: ElaboratedDesign,
-  reading: Reading,
+  reading: SynthesisReading,
 ): { design: ElaboratedDesign; findings: Finding[]; unbuildable: boolean } {
-  const pruner = new Pruner(reading, new States(design));
+  const pruner = new Pruner(reading, new StateValues(design));
   const [root] = design.roots;
   const isUnderTop = (scope: Scope): boolean =>
     scope.parent ? isUnderTop(scope.parent) : scope === root || scope.kind !== 'instance';

@@ -13,7 +13,7 @@ import type { Synthesis } from '../../compiler/synthesis.ts';
 import { instanceOf } from './walk.ts';
 
 /** `simulation` leaves `SYNTHESIS` undefined; `formal` also defines `FORMAL`, and keeps assertions. */
-export type View = 'synthesis' | 'simulation' | 'formal';
+export type SourceView = 'synthesis' | 'simulation' | 'formal';
 
 /** An instance of a module of which synthesis takes only the ports. */
 export interface Box {
@@ -50,7 +50,7 @@ export function eachNode(root: object, visit: (node: { kind: string }) => void):
   }
 }
 
-export class Reading implements Synthesis {
+export class SynthesisReading implements Synthesis {
   readonly hidesSimulation: boolean;
   readonly keepsAssertions: boolean;
   /** The files that stand in for modules that the sources lack, and those of them that are vendors' cells. */
@@ -69,7 +69,7 @@ export class Reading implements Synthesis {
   readonly #dialects = new Map<SourceFile, boolean>();
   #freeValues = 0;
 
-  constructor(view: View) {
+  constructor(view: SourceView) {
     this.hidesSimulation = view === 'synthesis';
     this.keepsAssertions = view === 'formal';
   }

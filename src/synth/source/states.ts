@@ -10,7 +10,7 @@ interface Write {
   readonly isClocked: boolean;
 }
 
-export class States {
+export class StateValues {
   readonly #design: ElaboratedDesign;
   /** What each target is assigned. */
   readonly #values = new Map<Expression, Expression>();

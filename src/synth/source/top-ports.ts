@@ -1,7 +1,7 @@
 import type { Driver, ElaboratedDesign, Expression, TopPort, Variable } from '../../compiler/design/design.ts';
 import { sizeOf } from '../../compiler/design/types.ts';
 import { elementAt, read } from '../../compiler/elaborate/nodes.ts';
-import type { Reading } from './reading.ts';
+import type { SynthesisReading } from './reading.ts';
 
 function wordsOf(value: Expression, name: string): { readonly name: string; readonly value: Expression }[] {
   const { type } = value;
@@ -13,7 +13,7 @@ function wordsOf(value: Expression, name: string): { readonly name: string; read
 }
 
 /** An input or output of the top that is an array becomes a port for each word, as the vendors name its pins. */
-export function withPlainPorts(design: ElaboratedDesign, { definitions }: Reading): ElaboratedDesign {
+export function withPlainPorts(design: ElaboratedDesign, { definitions }: SynthesisReading): ElaboratedDesign {
   const [scope] = design.roots;
   const arrays = design.variables.filter(
     (variable) => variable.scope === scope && variable.type.kind === 'array' && /put$/.test(variable.direction ?? ''),

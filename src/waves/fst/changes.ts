@@ -4,7 +4,7 @@ import { ByteReader } from './bytes.ts';
 import { BLOCK, OTHER_LEVELS } from './format.ts';
 import { stored, type Unpack, unfastlz, unlz4, unzlib } from './unpack.ts';
 
-export interface Variable {
+export interface FstVariable {
   /** From 0. */
   readonly index: number;
   /** Where its value lies in a frame. */
@@ -93,7 +93,7 @@ export class ChangeBlock {
   }
 
   /** Adds the value that the variable has as the block starts. */
-  addStart({ place, trace }: Variable): void {
+  addStart({ place, trace }: FstVariable): void {
     // Where changes come at that very time, the frame is only what was there before anything was recorded.
     if (trace.kind === 'text' || trace.kind === 'event' || this.#times()[0] === this.#start) return;
     const frame = new ByteReader(this.#frame(), place);
@@ -101,7 +101,7 @@ export class ChangeBlock {
     else trace.addLevels(this.#start, frame.take(trace.width));
   }
 
-  addChanges({ index, trace }: Variable): void {
+  addChanges({ index, trace }: FstVariable): void {
     const packed = new ByteReader(this.#chains[index] ?? new Uint8Array(0));
     if (packed.done) return;
     const length = packed.varint();

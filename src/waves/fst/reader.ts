@@ -6,7 +6,7 @@ import { Trace, type TraceKind } from '../trace.ts';
 import { kindOf, WIDEST } from '../vcd-parser.ts';
 import { signalOf, Waves } from '../waves.ts';
 import { ByteReader } from './bytes.ts';
-import { ChangeBlock, type Variable } from './changes.ts';
+import { ChangeBlock, type FstVariable } from './changes.ts';
 import { BLOCK, ENUM_TABLE, HEADER, HEADER_BYTES, RECORD, VARIABLE_TYPES } from './format.ts';
 import { gunzip, unlz4 } from './unpack.ts';
 
@@ -144,7 +144,7 @@ class FstReader {
     this.#variables.push({ kind, width, trace });
   }
 
-  #load(variable: Variable, name: string): Trace {
+  #load(variable: FstVariable, name: string): Trace {
     const isWhole = this.#attempt(`${name} is left empty`, () => {
       this.#blocks[0]?.addStart(variable);
       for (const block of this.#blocks) block.addChanges(variable);

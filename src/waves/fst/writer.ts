@@ -1,7 +1,7 @@
 /** Writes what a VCD says as FST, a block at a time. */
 import { wordsOfLabels } from '../enumerations.ts';
 import type { TraceKind } from '../trace.ts';
-import type { Declaration, VcdListener } from '../vcd-parser.ts';
+import type { VcdDeclaration, VcdListener } from '../vcd-parser.ts';
 import { ByteWriter } from './bytes.ts';
 import { BLOCK, ENUM_TABLE, GEOMETRY, HEADER_BYTES, OTHER_LEVELS, RECORD, VARIABLE_TYPES } from './format.ts';
 
@@ -58,7 +58,7 @@ export class FstWriter implements VcdListener<Variable> {
     this.#exponent = `${femtoseconds}`.length - 16;
   }
 
-  declare({ scopes, reference, type, kind, width, labels }: Declaration, sameAs: Variable | undefined): Variable {
+  declare({ scopes, reference, type, kind, width, labels }: VcdDeclaration, sameAs: Variable | undefined): Variable {
     this.#enter(scopes);
     if (labels) this.#nameValues(wordsOfLabels(labels).join(' '));
     // A `port` would promise the strengths of an extended VCD.

@@ -1,4 +1,4 @@
-import type { Kind, States, ViewOf } from '../protocol.ts';
+import type { Kind, ViewOf, WidgetStates } from '../protocol.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { Sound } from './sound.ts';
 
@@ -11,7 +11,7 @@ export interface WidgetContext {
 
 export interface Drawn<K extends Kind> {
   readonly element: Element;
-  show?(state: K extends keyof States ? States[K] : never): void;
+  show?(state: K extends keyof WidgetStates ? WidgetStates[K] : never): void;
 }
 
 export type Draw<K extends Kind> = (view: ViewOf<K>, surroundings: WidgetContext) => Drawn<K>;

@@ -1,6 +1,6 @@
 /** Joins the worker's recordings into one waveform, which names every signal of the board, recorded or not. */
 import { Trace, type TraceKind } from '../../waves/trace.ts';
-import { type Declaration, type VcdListener, VcdParser } from '../../waves/vcd-parser.ts';
+import { type VcdDeclaration, type VcdListener, VcdParser } from '../../waves/vcd-parser.ts';
 import { WavesBuilder } from '../../waves/vcd-reader.ts';
 import { signalOf, type WaveSignal, type Waves } from '../../waves/waves.ts';
 import type { Recordable } from '../protocol.ts';
@@ -81,7 +81,7 @@ export class LiveHistory implements VcdListener<Variable> {
     this.#builder.timescale(femtoseconds);
   }
 
-  declare(declaration: Declaration, sameAs: Variable | undefined): Variable {
+  declare(declaration: VcdDeclaration, sameAs: Variable | undefined): Variable {
     const { kind, width } = declaration;
     const variable = sameAs ?? { kind, width, traces: [] };
     const signal = this.#byPath.get(signalOf(declaration, () => new Trace(kind, width)).path);

@@ -1,6 +1,13 @@
 /** The page of `pinbench play`. It draws what the worker reports, and sends it what the player does. */
 import { followServer } from '../follow-server.ts';
-import { type Command, type Frame, type Manifest, MOST_PRINTED, type Report, type State } from '../protocol.ts';
+import {
+  type Command,
+  type Manifest,
+  MOST_PRINTED,
+  type PanelFrame,
+  type Report,
+  type WidgetState,
+} from '../protocol.ts';
 import { html, setText } from './dom.ts';
 import { Stage } from './stage.ts';
 import { Status } from './status.ts';
@@ -14,7 +21,7 @@ const REBUILDING = 'A source has changed, and is being compiled. Until that is d
 let manifest: Manifest;
 let worker: Worker | undefined;
 /** What has come since the screen was last drawn. */
-let waiting: (Frame & { states: Map<number, State> }) | undefined;
+let waiting: (PanelFrame & { states: Map<number, WidgetState> }) | undefined;
 
 const tell = (command: Command): void => worker?.postMessage(command);
 const stage = new Stage((input) => tell({ type: 'input', ...input }));

@@ -1,5 +1,5 @@
 /** Draws a board's widgets, and keeps them up to date. */
-import type { Input, Pending, State, View } from '../protocol.ts';
+import type { PanelInput, Pending, WidgetState, WidgetView } from '../protocol.ts';
 import { drawButton, drawKeypad, drawPegs, drawSlider, drawSwitch } from './controls.ts';
 import { drawLcd, drawReadout, drawScreen, drawSpeaker } from './displays.ts';
 import { html, styled } from './dom.ts';
@@ -16,7 +16,7 @@ const DRAW = {
   terminal: drawTerminal,
 };
 
-type AnyDraw = (view: View, surroundings: WidgetContext) => { element: Element; show?(state: State): void };
+type AnyDraw = (view: WidgetView, surroundings: WidgetContext) => { element: Element; show?(state: WidgetState): void };
 
 /** The first line of a label is its name, and the rest says what it is for. */
 function caption(label: string, key: string | undefined): HTMLElement {
@@ -31,23 +31,23 @@ export class Stage {
   /** Switches stay where the user put them when the board starts afresh. */
   readonly switches: Record<string, boolean> = {};
   readonly #keyboard = new Keyboard();
-  readonly #shows = new Map<number, ((state: State) => void) | undefined>();
+  readonly #shows = new Map<number, ((state: WidgetState) => void) | undefined>();
   readonly #drawn = new Map<number, Element>();
-  readonly #send: (input: Input) => void;
+  readonly #send: (input: PanelInput) => void;
   #held: Element | undefined;
 
-  constructor(send: (input: Input) => void) {
+  constructor(send: (input: PanelInput) => void) {
     this.#send = send;
   }
 
-  draw(view: View): void {
+  draw(view: WidgetView): void {
     this.#keyboard.clear();
     this.#shows.clear();
     this.#drawn.clear();
     this.element.replaceChildren(this.#draw(view));
   }
 
-  show(states: ReadonlyMap<number, State>): void {
+  show(states: ReadonlyMap<number, WidgetState>): void {
     for (const [id, state] of states) this.#shows.get(id)?.(state);
   }
 
@@ -61,7 +61,7 @@ export class Stage {
     this.#held = key;
   }
 
-  #draw(view: View): Element {
+  #draw(view: WidgetView): Element {
     const { id, label } = view;
     if (view.kind === 'row' || view.kind === 'column') {
       const { of, board } = view;

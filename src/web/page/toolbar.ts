@@ -1,6 +1,6 @@
 /** Pause, step, speed, reset and sound, and the clock. */
 import { formatTime } from '../../values/time.ts';
-import type { Frame, Manifest, Pace } from '../protocol.ts';
+import type { Manifest, PanelFrame, PlaySpeed } from '../protocol.ts';
 import { html, setText } from './dom.ts';
 
 export interface ToolbarActions {
@@ -78,7 +78,7 @@ export class Toolbar {
     );
   }
 
-  get pace(): Pace {
+  get pace(): PlaySpeed {
     return { speed: SPEEDS[this.#speed.value], paused: this.#paused };
   }
 
@@ -95,7 +95,7 @@ export class Toolbar {
     this.choices.replaceChildren(...menus.map(([name, select]) => html('label', {}, name, select)));
   }
 
-  show({ now, paused, achieved }: Frame): void {
+  show({ now, paused, achieved }: PanelFrame): void {
     const { speed } = this.pace;
     // Tenths of a second would seem to stand still on a board that is far behind.
     const digits = speed < 1 || (achieved ?? speed) < 0.1 ? 3 : 1;

@@ -12,7 +12,7 @@ import { pinsOf } from '../../synth/boards/board.ts';
 import { boardNamed, FPGA_BOARDS } from '../../synth/boards/index.ts';
 import type { Sim } from '../../testbench/sim.ts';
 import { type BitsOn, type PinFile, placeDesign } from './fpga-pins.ts';
-import type { BoardFront, Item } from './fronts/front.ts';
+import type { BoardFront, FrontItem } from './fronts/front.ts';
 import { FRONTS } from './fronts/index.ts';
 import { multisync } from './multisync.ts';
 import type { Panel, Widget } from './panel.ts';
@@ -73,7 +73,7 @@ class WiredBoard {
     }
   }
 
-  widget(item: Item): Widget {
+  widget(item: FrontItem): Widget {
     if ('row' in item) return { kind: 'row', of: item.row.map((inner) => this.widget(inner)) };
     if ('column' in item) return { kind: 'column', of: item.column.map((inner) => this.widget(inner)) };
     if ('button' in item) return this.#button(item.button, item.key);

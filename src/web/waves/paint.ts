@@ -6,12 +6,12 @@ import {
   type Ink,
   type Pen,
   ROW_HEIGHT,
-  type Row,
-  type View,
+  type Viewport,
+  type WaveRow,
   xOf,
 } from '../../waves/draw.ts';
 import type { Waves } from '../../waves/waves.ts';
-import type { Timeline } from './timeline.ts';
+import type { TimeAxis } from './timeline.ts';
 
 type Inks = Readonly<Record<Ink | 'cursor' | 'marker', string>>;
 
@@ -66,7 +66,7 @@ function penFor(context: CanvasRenderingContext2D, inks: Inks): Pen {
 /** The canvas is only as tall as what can be seen, and the rows pass under its scale as they are scrolled. */
 export function paint(
   canvas: HTMLCanvasElement,
-  { waves, rows, timeline, view }: { waves: Waves; rows: readonly Row[]; timeline: Timeline; view: View },
+  { waves, rows, timeline, view }: { waves: Waves; rows: readonly WaveRow[]; timeline: TimeAxis; view: Viewport },
   scrolled: number,
 ): void {
   const height = canvas.clientHeight;

@@ -1,11 +1,11 @@
-import { keepsItsEnd, labelsOf, ROW_HEIGHT, type Row } from '../../waves/draw.ts';
+import { keepsItsEnd, labelsOf, ROW_HEIGHT, type WaveRow } from '../../waves/draw.ts';
 import { keyOf } from '../../waves/find.ts';
 import { formatBits, formatValue, RADIXES, type Radix } from '../../waves/format.ts';
 import type { WaveSignal, Waves } from '../../waves/waves.ts';
 import type { Columns } from './columns.ts';
 import { button, element } from './dom.ts';
 
-export interface ShownRow extends Row {
+export interface ShownRow extends WaveRow {
   readonly element: HTMLElement;
   readonly label: HTMLElement;
   readonly value: HTMLElement;
@@ -16,7 +16,7 @@ const LONGEST_CLICK = 4;
 const USUAL_TEXT = 12;
 
 /** How many characters the row's values may have. */
-function roomFor({ signal: { kind, width, labels }, radix }: Row): number {
+function roomFor({ signal: { kind, width, labels }, radix }: WaveRow): number {
   if (labels && radix === 'name') return 1 + Math.max(...Object.values(labels).map((label) => `${label}`.length));
   if (kind !== 'bits') return kind === 'event' ? 0 : USUAL_TEXT;
   return formatBits('1'.repeat(Math.min(width, 512)), radix === 'signed' ? 'dec' : radix).length + 1;
@@ -51,7 +51,7 @@ export class RowList {
     return this.#keys.has(keyOf(signal));
   }
 
-  replace(rows: readonly Row[]): void {
+  replace(rows: readonly WaveRow[]): void {
     const selected = this.selected && keyOf(this.selected.signal);
     const shown = rows.map((row) => this.#show(row));
     this.selected = shown.find(({ signal }) => keyOf(signal) === selected);
@@ -59,7 +59,7 @@ export class RowList {
   }
 
   /** Below the others. One that is there already stays where it is. */
-  add(rows: readonly Row[]): void {
+  add(rows: readonly WaveRow[]): void {
     const fresh = new Map(rows.filter(({ signal }) => !this.has(signal)).map((row) => [keyOf(row.signal), row]));
     this.#set([...this.#rows, ...[...fresh.values()].map((row) => this.#show(row))]);
   }
@@ -117,7 +117,7 @@ export class RowList {
     this.#onChange(true);
   }
 
-  #show({ signal, radix }: Row): ShownRow {
+  #show({ signal, radix }: WaveRow): ShownRow {
     const [label, value] = [element('bdi', { dir: 'ltr', title: keyOf(signal) }), element('bdi', { dir: 'ltr' })];
     const select = element(
       'select',

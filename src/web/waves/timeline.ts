@@ -6,7 +6,7 @@ import type { Waves } from '../../waves/waves.ts';
 const NARROWEST = 4;
 
 /** Which times are in view and where the cursors are. */
-export class Timeline {
+export class TimeAxis {
   cursor: number | undefined;
   marker: number | undefined;
   readonly #waves: Waves;

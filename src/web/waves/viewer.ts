@@ -1,4 +1,4 @@
-import { firstSignals, ROW_HEIGHT, timeOf, type View } from '../../waves/draw.ts';
+import { firstSignals, ROW_HEIGHT, timeOf, type Viewport } from '../../waves/draw.ts';
 import { keyOf, namesOfRows, rowsNamed } from '../../waves/find.ts';
 import { formatFemtoseconds, formatRate, parseFemtoseconds, type Radix, radixFor } from '../../waves/format.ts';
 import type { SavedView } from '../../waves/saved-view.ts';
@@ -11,7 +11,7 @@ import { paint } from './paint.ts';
 import { RowList } from './row-list.ts';
 import { SignalTree } from './signal-tree.ts';
 import { STYLE } from './style.ts';
-import { snapped, Timeline } from './timeline.ts';
+import { snapped, TimeAxis } from './timeline.ts';
 
 export interface ViewerOptions {
   /** The waveform keeps growing, and the view keeps to its end. */
@@ -47,7 +47,7 @@ export class WaveViewer extends HTMLElement {
     set: (signals, shown) => (shown ? this.add(signals) : this.#list.remove(signals)),
   });
   #waves = new Waves();
-  #timeline = new Timeline(this.#waves);
+  #timeline = new TimeAxis(this.#waves);
   /** Until the user changes the rows, this keeps any that the waveform lacks. The next one may have them again. */
   #rowNames: readonly string[] = [];
   #sized = false;
@@ -62,7 +62,7 @@ export class WaveViewer extends HTMLElement {
     this.#listen();
   }
 
-  get #view(): View {
+  get #view(): Viewport {
     return { from: this.#timeline.from, to: this.#timeline.to, width: this.#canvas.clientWidth };
   }
 
@@ -101,7 +101,7 @@ export class WaveViewer extends HTMLElement {
     const waves = this.#waves;
     const asked = view.rows ?? firstSignals(waves, MOST_FIRST_ROWS).map(keyOf);
     const { rows, missing } = rowsNamed(waves.signals, asked, this.#radix);
-    this.#timeline = new Timeline(waves, view);
+    this.#timeline = new TimeAxis(waves, view);
     this.#columns.widths = view;
     this.#list.replace(rows);
     if (missing.length === 0) return;

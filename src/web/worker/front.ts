@@ -3,7 +3,7 @@ import { fault } from '../../diagnostics/diagnostic.ts';
 import { suggestName } from '../../diagnostics/nearest.ts';
 import { type Duration, parseDuration } from '../../values/time.ts';
 import type { Point, Pressable, Widget, WidgetKinds } from '../panel/panel.ts';
-import type { Input, Kind, LampView, Shapes, State, States, View } from '../protocol.ts';
+import type { Kind, LampView, PanelInput, Shapes, WidgetState, WidgetStates, WidgetView } from '../protocol.ts';
 import { DrivenDigits } from './driven-digits.ts';
 import { Eye } from './eye.ts';
 import type { Controls } from './inputs.ts';
@@ -20,7 +20,7 @@ type Binding = {
     readonly kind: K;
     readonly shape: Shapes[K];
     /** `still`: time has stopped. */
-    readonly read?: (still: boolean) => (K extends keyof States ? States[K] : never) | undefined;
+    readonly read?: (still: boolean) => (K extends keyof WidgetStates ? WidgetStates[K] : never) | undefined;
   };
 }[Kind];
 
@@ -59,7 +59,7 @@ const pressing = (target: (index: number) => Pressable, hold: Duration): Control
 
 export class Front implements Controls {
   readonly eye = new Eye();
-  readonly view: View;
+  readonly view: WidgetView;
   readonly #bindings: Binding[] = [];
   readonly #shown = new Map<number, unknown>();
   readonly #switches: Readonly<Record<string, boolean>>;
@@ -71,17 +71,17 @@ export class Front implements Controls {
     this.view = this.#place(widget);
   }
 
-  apply({ id, index, value }: Input): void {
+  apply({ id, index, value }: PanelInput): void {
     this.#bindings[id].act?.(index, value);
   }
 
-  holdOf({ id }: Input): bigint {
+  holdOf({ id }: PanelInput): bigint {
     return parseDuration(this.#bindings[id].hold ?? 0n);
   }
 
   /** The state of each widget that looks different since this was last called. */
-  changes(still: boolean): Map<number, State> {
-    const states = new Map<number, State>();
+  changes(still: boolean): Map<number, WidgetState> {
+    const states = new Map<number, WidgetState>();
     for (const [id, { read }] of this.#bindings.entries()) {
       const state = read?.(still);
       const look = state && 'rgba' in state ? state.rgba : JSON.stringify(state);
@@ -91,11 +91,11 @@ export class Front implements Controls {
     return states;
   }
 
-  #place(widget: Widget): View {
+  #place(widget: Widget): WidgetView {
     check(widget);
     const binding = this.#bind(widget);
     const id = this.#bindings.push(binding) - 1;
-    return { ...binding.shape, kind: binding.kind, id, label: widget.label } as View;
+    return { ...binding.shape, kind: binding.kind, id, label: widget.label } as WidgetView;
   }
 
   #bind(widget: Widget): Binding {
@@ -114,13 +114,13 @@ export class Front implements Controls {
         const { part, colour } = widget;
         const duties = this.eye.add(part.lights);
         const driven = new DrivenDigits(part, this.#now);
-        const read = (still: boolean): States['digits'] =>
+        const read = (still: boolean): WidgetStates['digits'] =>
           still ? { duties: driven.duties, text: driven.text } : { duties: duties(), text: part.text };
         return { kind: 'digits', shape: { count: part.commons.length, colour }, read };
       }
       case 'lcd': {
         const { part } = widget;
-        const read = (): States['lcd'] => ({
+        const read = (): WidgetStates['lcd'] => ({
           codes: part.codes,
           glyphs: part.glyphs,
           cursor: part.cursor,
@@ -129,7 +129,7 @@ export class Front implements Controls {
         return { kind: 'lcd', shape: { columns: part.columns, rows: part.rows }, read };
       }
       case 'screen': {
-        const read = (): States['screen'] | undefined => {
+        const read = (): WidgetStates['screen'] | undefined => {
           const frame = widget.part.latest;
           return frame && { width: frame.width, height: frame.height, rgba: frame.rgba };
         };

@@ -2,29 +2,29 @@
  * Gives a player's inputs to the board, in order. A click can be over within one frame, which no debouncer would take
  * for a press, so each press and each release lasts its control's `hold` of simulated time before the next input comes.
  */
-import type { Input, Pace, Pending } from '../protocol.ts';
+import type { PanelInput, Pending, PlaySpeed } from '../protocol.ts';
 
 export interface Controls {
-  apply(input: Input): void;
+  apply(input: PanelInput): void;
   /** How long after this input the next must wait, in picoseconds. 0 for a control that is not held down. */
-  holdOf(input: Input): bigint;
+  holdOf(input: PanelInput): bigint;
 }
 
 /** Below this speed a hold takes seconds, so the player works the keys by hand. */
 export const BY_HAND_SPEED = 0.1;
 
-const isSameKey = (a: Input | undefined, b: Input): boolean => a?.id === b.id && a.index === b.index;
+const isSameKey = (a: PanelInput | undefined, b: PanelInput): boolean => a?.id === b.id && a.index === b.index;
 
 export class Inputs {
   /** These wait for the session's next turn, since only a task may touch the board. */
-  readonly #arrived: { readonly input: Input; readonly pace: Pace }[] = [];
-  readonly #queue: Input[] = [];
+  readonly #arrived: { readonly input: PanelInput; readonly pace: PlaySpeed }[] = [];
+  readonly #queue: PanelInput[] = [];
   #lastAt = 0n;
   #nextAt = 0n;
   /** A press that let go of a key, and whose own release therefore means nothing. */
-  #lettingGo: Input | undefined;
+  #lettingGo: PanelInput | undefined;
 
-  add(input: Input, pace: Pace): void {
+  add(input: PanelInput, pace: PlaySpeed): void {
     this.#arrived.push({ input, pace });
   }
 
@@ -53,16 +53,16 @@ export class Inputs {
   }
 
   #applyDue(now: bigint, controls: Controls): void {
-    while (this.#queue.length > 0 && now >= this.#nextAt) this.#act(this.#queue.shift() as Input, now, controls);
+    while (this.#queue.length > 0 && now >= this.#nextAt) this.#act(this.#queue.shift() as PanelInput, now, controls);
   }
 
-  #act(input: Input, now: bigint, controls: Controls): void {
+  #act(input: PanelInput, now: bigint, controls: Controls): void {
     controls.apply(input);
     [this.#lastAt, this.#nextAt] = [now, now + controls.holdOf(input)];
   }
 
   /** A clicked key stays down until its hold is over or it is clicked again. Nothing passes a press that waits. */
-  #takeByHand(input: Input, paused: boolean, now: bigint, controls: Controls): void {
+  #takeByHand(input: PanelInput, paused: boolean, now: bigint, controls: Controls): void {
     const queue = this.#queue;
     const isPress = input.value !== 0;
     const onlyReleases = queue.every((other) => isRelease(other, controls));
@@ -71,10 +71,10 @@ export class Inputs {
     if (controls.holdOf(input) === 0n && onlyReleases) controls.apply(input);
     else if (queue.length === 0 && (isPress || wasStepped)) this.#act(input, now, controls);
     else if (isPress && onlyReleases && isSameKey(queue[0], input)) {
-      this.#act(queue.shift() as Input, now, controls);
+      this.#act(queue.shift() as PanelInput, now, controls);
       this.#lettingGo = input;
     } else queue.push(input);
   }
 }
 
-const isRelease = (input: Input, controls: Controls): boolean => input.value === 0 && controls.holdOf(input) > 0n;
+const isRelease = (input: PanelInput, controls: Controls): boolean => input.value === 0 && controls.holdOf(input) > 0n;

@@ -13,7 +13,7 @@ import type { Sim } from '../../testbench/sim.ts';
 import { World } from '../../testbench/world.ts';
 import { parseDuration } from '../../values/time.ts';
 import type { Panel } from '../panel/panel.ts';
-import { type Command, MOST_PRINTED, type Pace, type Report, type Start, type Wanted } from '../protocol.ts';
+import { type Command, MOST_PRINTED, type PlaySpeed, type Report, type Start, type Wanted } from '../protocol.ts';
 import { Front } from './front.ts';
 import { BY_HAND_SPEED, Inputs } from './inputs.ts';
 import { LiveWaves } from './live-waves.ts';
@@ -47,7 +47,7 @@ export class Session {
   #kernel: Kernel | undefined;
   /** A request waits for the session's next turn, since only a task may touch the board. */
   #toRecord: { readonly wanted: Wanted } | undefined;
-  #pace: Pace;
+  #pace: PlaySpeed;
   /** Picoseconds still to be simulated. */
   #owed = 0;
   #stepIsShort = false;
@@ -56,7 +56,7 @@ export class Session {
   #wake: (() => void) | undefined;
   #measure: { since: number; from: bigint; achieved?: number } | undefined;
 
-  constructor(pace: Pace, report: (report: Report) => void) {
+  constructor(pace: PlaySpeed, report: (report: Report) => void) {
     this.#pace = pace;
     this.#report = report;
     this.#waves = new LiveWaves(report);

@@ -1,10 +1,10 @@
 import { BAUD_RATES, type Terminal } from '../panel/terminal.ts';
-import type { Shapes, States } from '../protocol.ts';
+import type { Shapes, WidgetStates } from '../protocol.ts';
 
 interface TerminalBinding {
   readonly kind: 'terminal';
   readonly shape: Shapes['terminal'];
-  read(): States['terminal'];
+  read(): WidgetStates['terminal'];
   /** Input 0 is a byte that is typed, and input 1 the rate that is chosen. */
   act(index: number, value: number): void;
 }

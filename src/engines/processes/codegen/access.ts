@@ -12,18 +12,18 @@ import {
 import type { Token } from '../../../compiler/sources/tokens.ts';
 import { defaultValue } from '../../../compiler/values/value.ts';
 import type { Known } from '../../../compiler/values/vector.ts';
-import type { Layout } from '../layout.ts';
+import type { CellLayout } from '../layout.ts';
 import { widthOf } from '../places.ts';
 import { type Cell, leavesOf } from '../runtime/cell.ts';
 import type { Machine } from '../runtime/machine.ts';
 import { hasEffects, integerOf, literal } from './operators.ts';
-import type { Code, Unit } from './unit.ts';
+import type { CodeUnit, ExpressionCode } from './unit.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 export const isAlwaysKnown = (type: Type): boolean => type.kind !== 'integral' || !type.fourState;
 
-export function defaultText(type: Type, unit: Unit): string {
+export function defaultText(type: Type, unit: CodeUnit): string {
   const { fourState } = unit.around;
   if (isAggregate(type) || type.kind === 'event') return `defaultValue(${unit.fixed(type)},${fourState})`;
   const value = defaultValue(type, fourState);
@@ -37,7 +37,7 @@ export function defaultText(type: Type, unit: Unit): string {
 }
 
 /** A number, which is NaN if the index is unknown. */
-export function positionText({ index, scale, bias }: Position, unit: Unit): string {
+export function positionText({ index, scale, bias }: Position, unit: CodeUnit): string {
   if (!index) return literal(bias);
   const { text, isKnown } = unit.emit(index);
   const type = index.type as Integral;
@@ -51,13 +51,13 @@ export function positionText({ index, scale, bias }: Position, unit: Unit): stri
 }
 
 /** Whether it is a static variable, or one or more of the elements of one that has a cell for each. */
-function hasCells(node: Expression, layout: Layout): boolean {
+function hasCells(node: Expression, layout: CellLayout): boolean {
   if (node.kind === 'variable') return node.variable.storage === 'static';
   const isElement = (node.kind === 'element' || node.kind === 'subarray') && node.base.type.kind === 'array';
   return isElement && hasCells(node.base, layout) && layout.isSplit(rootOf(node) as Variable);
 }
 
-const isManyCells = (node: Expression, layout: Layout): boolean =>
+const isManyCells = (node: Expression, layout: CellLayout): boolean =>
   node.type.kind === 'array' && layout.isSplit(rootOf(node) as Variable);
 
 /** The positions of constant elements, or nothing if one varies. */
@@ -68,7 +68,7 @@ function pathOf(node: Expression): number[] | undefined {
 }
 
 /** A `Cell`, or a list of them. Any but that of a whole variable may be undefined. */
-export function cellsText(node: Expression, unit: Unit): string | undefined {
+export function cellsText(node: Expression, unit: CodeUnit): string | undefined {
   if (!hasCells(node, unit.around.layout)) return undefined;
   const [variable, path] = [rootOf(node) as Variable, pathOf(node)];
   if (path) return unit.link((machine) => machine.cellsAt(variable, path), path.length === 0 ? variable : node);
@@ -80,17 +80,17 @@ export function cellsText(node: Expression, unit: Unit): string | undefined {
 }
 
 /** A call that fails the run. */
-const nullText = (at: Token, message: string, mend: string, unit: Unit): string =>
+const nullText = (at: Token, message: string, mend: string, unit: CodeUnit): string =>
   `${unit.link((machine) => () => machine.fail(at, 'design-error', message, mend))}()`;
 
-const objectText = ({ base, at }: Of<'property'>, unit: Unit): string =>
+const objectText = ({ base, at }: Of<'property'>, unit: CodeUnit): string =>
   `(${unit.emit(base).text}??${nullText(at, 'this handle is null', 'construct the object with new first', unit)})`;
 
-const unboundText = ({ at }: Of<'choice'>, unit: Unit): string =>
+const unboundText = ({ at }: Of<'choice'>, unit: CodeUnit): string =>
   nullText(at, 'this virtual interface is null', 'assign an instance to it first', unit);
 
 /** An expression for the option that is chosen. */
-export function choiceText(node: Of<'choice'>, write: (option: Expression) => string, unit: Unit): string {
+export function choiceText(node: Of<'choice'>, write: (option: Expression) => string, unit: CodeUnit): string {
   const handle = unit.temporary();
   const start = `${handle}=${unit.emit(node.handle).text}`;
   const texts = unit.inTurn(node.options.map((option) => () => write(option)));
@@ -104,16 +104,16 @@ export function choiceText(node: Of<'choice'>, write: (option: Expression) => st
 }
 
 /** A statement for the option that is chosen. */
-export function switchText(node: Of<'choice'>, write: (option: Expression) => string, unit: Unit): string {
+export function switchText(node: Of<'choice'>, write: (option: Expression) => string, unit: CodeUnit): string {
   const cases = node.options.map((option, at) => `case ${at}:{${unit.briefly(() => write(option))}break}`);
   return `switch(${unit.emit(node.handle).text}){${cases.join('')}default:${unboundText(node, unit)}}`;
 }
 
 /** A variable, an element, an entry, a member or a property. */
-export function readText(node: Expression, unit: Unit): Code {
+export function readText(node: Expression, unit: CodeUnit): ExpressionCode {
   const { type } = node;
   const { fourState, layout } = unit.around;
-  const code = (text: string): Code => ({ text, isKnown: isAlwaysKnown(type) });
+  const code = (text: string): ExpressionCode => ({ text, isKnown: isAlwaysKnown(type) });
   const cells = cellsText(node, unit);
   if (cells && isManyCells(node, layout)) return code(`gather(${cells},${unit.fixed(type)},${fourState})`);
   if (cells) return code(node.kind === 'variable' ? `${cells}.value` : `(${cells}?.value??${defaultText(type, unit)})`);
@@ -123,7 +123,7 @@ export function readText(node: Expression, unit: Unit): Code {
   return code(partText(node, unit.emit(baseOf(node) as Expression).text, unit));
 }
 
-function partText(node: Expression, whole: string, unit: Unit): string {
+function partText(node: Expression, whole: string, unit: CodeUnit): string {
   const { fourState } = unit.around;
   switch (node.kind) {
     case 'member':
@@ -145,7 +145,7 @@ function partText(node: Expression, whole: string, unit: Unit): string {
 /** The target with each index, key and handle replaced by a name, and the value that each name must be given. */
 export function pin(
   target: Expression,
-  unit: Unit,
+  unit: CodeUnit,
   name = (): string => unit.fresh('p'),
 ): { target: Expression; values: [string, string][] } {
   const values: [string, string][] = [];
@@ -201,7 +201,7 @@ export function flattened(node: Of<'slice'>): Of<'slice'> {
 }
 
 /** The parts of a concatenation or a pattern that is assigned to, each with its share of `value`, which is a name. */
-export function sharesOf(target: Of<'concat' | 'aggregate'>, value: string, unit: Unit): [Expression, string][] {
+export function sharesOf(target: Of<'concat' | 'aggregate'>, value: string, unit: CodeUnit): [Expression, string][] {
   if (target.kind === 'aggregate') return target.items.map((item, at) => [item, `${value}[${at}]`]);
   const variable: Variable = {
     name: '',
@@ -220,7 +220,7 @@ export function sharesOf(target: Of<'concat' | 'aggregate'>, value: string, unit
 }
 
 /** An expression that assigns `value`, which is worked out once, before any index. */
-export function storeText(target: Expression, value: string, unit: Unit): string {
+export function storeText(target: Expression, value: string, unit: CodeUnit): string {
   if (
     target.kind === 'variable' ||
     (target.kind === 'slice' &&
@@ -236,11 +236,11 @@ export function storeText(target: Expression, value: string, unit: Unit): string
   return `(${held}=${value},${pinned.values.map(([name, text]) => `${name}=${text},`).join('')}${store(pinned.target, held, unit)})`;
 }
 
-const propertyLink = (property: Variable, unit: Unit): string =>
+const propertyLink = (property: Variable, unit: CodeUnit): string =>
   unit.link((machine) => machine.propertyCell(property), property);
 
 /** `inPlace`: the value may be the one that is there, with some part changed. */
-export function store(target: Expression, value: string, unit: Unit, inPlace = false): string {
+export function store(target: Expression, value: string, unit: CodeUnit, inPlace = false): string {
   const cells = cellsText(target, unit);
   if (cells && isManyCells(target, unit.around.layout)) return `scatter(${cells},${value})`;
   if (cells)
@@ -273,7 +273,7 @@ export function store(target: Expression, value: string, unit: Unit, inPlace = f
 }
 
 /** Changes the list that holds the part, and then tells whatever holds the outermost list. */
-function storePart(target: Of<'element' | 'subarray' | 'entry' | 'member'>, value: string, unit: Unit): string {
+function storePart(target: Of<'element' | 'subarray' | 'entry' | 'member'>, value: string, unit: CodeUnit): string {
   const { base } = target;
   const { layout, fourState } = unit.around;
   if (base.type.kind === 'string' && target.kind === 'element')
@@ -322,7 +322,7 @@ export function cellsIn(reads: readonly Expression[], machine: Machine): Cell[] 
 }
 
 /** A list of all the cells whose change could change these values. */
-export function dependenciesText(values: readonly Expression[], unit: Unit): string {
+export function dependenciesText(values: readonly Expression[], unit: CodeUnit): string {
   const { reads, properties } = accessesOf(values, true);
   const variables = [...new Set(accessesOf(values).reads.map(rootOf))] as Variable[];
   const extra = variables
@@ -345,7 +345,7 @@ export function dependenciesText(values: readonly Expression[], unit: Unit): str
 }
 
 /** A `Reference`, whose indices are those of this moment. For a `ref` argument it also has `cells`, to wait on. */
-export function referenceText(given: Expression, unit: Unit, withCells: boolean): string {
+export function referenceText(given: Expression, unit: CodeUnit, withCells: boolean): string {
   const { target, values } = pin(given, unit);
   const isPlace = target.kind !== 'constant' && target.kind !== 'call' && target.kind !== 'builtin';
   const write = (): string => {

@@ -24,7 +24,7 @@ import { toChangesOf } from './events.ts';
 import { emitExpression, ownedText } from './expressions.ts';
 import { emitStatement, NO_EXITS } from './statements.ts';
 import { SUPPORT } from './support.ts';
-import { type Link, Unit, type UnitContext } from './unit.ts';
+import { CodeUnit, type MachineLink, type UnitContext } from './unit.ts';
 
 type Factory = (
   machine: Machine,
@@ -34,7 +34,7 @@ type Factory = (
 ) => unknown;
 
 /** Gives the code's value for one run. */
-export type Compiled<T> = (machine: Machine) => T;
+export type CompiledUnit<T> = (machine: Machine) => T;
 
 /** Whether an expression only routes bits. */
 export const isWiring = (value: Expression): boolean =>
@@ -54,7 +54,7 @@ export class CodeCompiler implements UnitContext {
   readonly emit = emitExpression;
   readonly #texts = new Map<string, number>();
   readonly #factories: Factory[] = [];
-  readonly #routines = new Map<Routine, Compiled<unknown> | undefined>();
+  readonly #routines = new Map<Routine, CompiledUnit<unknown> | undefined>();
   readonly #timed = new Map<Routine, boolean>();
   readonly #targets = new Set<Scope>();
   readonly #overridden = new Set<Routine>();
@@ -142,8 +142,8 @@ export class CodeCompiler implements UnitContext {
   }
 
   /** `write` gives a JavaScript expression. `body` is the statement in it, if there is one. */
-  compile<T>(write: (unit: Unit) => string, body?: Statement): Compiled<T> {
-    const unit = new Unit(this);
+  compile<T>(write: (unit: CodeUnit) => string, body?: Statement): CompiledUnit<T> {
+    const unit = new CodeUnit(this);
     if (body && someStatement(body, ({ kind }) => kind === 'fork')) {
       eachStatement(body, (statement) => {
         const awaited =
@@ -173,11 +173,11 @@ export class CodeCompiler implements UnitContext {
       ) as T;
   }
 
-  value(node: Expression): Compiled<() => Value> {
+  value(node: Expression): CompiledUnit<() => Value> {
     return this.compile((unit) => unit.thunk(() => ownedText(node, unit)));
   }
 
-  callable(routine: Routine): Link {
+  callable(routine: Routine): MachineLink {
     if (!this.#routines.has(routine)) this.#routines.set(routine, undefined);
     return (machine) => {
       // It is there before its code is linked, since that may call it.
@@ -201,7 +201,7 @@ export class CodeCompiler implements UnitContext {
     };
   }
 
-  follower(value: Expression): Link {
+  follower(value: Expression): MachineLink {
     const compiled = this.value(value);
     const { reads } = accessesOf([value]);
     return (machine) => {
@@ -216,7 +216,7 @@ export class CodeCompiler implements UnitContext {
     };
   }
 
-  routineText(routine: Routine, unit: Unit): string {
+  routineText(routine: Routine, unit: CodeUnit): string {
     const { formals, result, body, at } = routine;
     if (!routine.isTask) this.refuseWaits(body, at, `the function ${routine.name}`);
     const variable = (each: (typeof formals)[number]): Expression => ({

@@ -6,7 +6,7 @@ import type { Machine } from '../runtime/machine.ts';
 import type { Reaction } from '../runtime/scheduler.ts';
 import { Trigger } from '../runtime/threads.ts';
 import { cellsIn } from './access.ts';
-import type { Unit, UnitContext } from './unit.ts';
+import type { CodeUnit, UnitContext } from './unit.ts';
 
 /** Has a reaction woken by something. */
 export type Sensitivity = (machine: Machine, reaction: Reaction) => void;
@@ -86,7 +86,7 @@ export function sensitivityOf(timing: Timing, body: Statement, around: UnitConte
   return toChangesOf(inputs.map(wholeVector));
 }
 
-export function triggerFor(sensitivity: Sensitivity, unit: Unit): string {
+export function triggerFor(sensitivity: Sensitivity, unit: CodeUnit): string {
   return unit.link((machine) => {
     const trigger = new Trigger(machine.scheduler);
     sensitivity(machine, trigger.reaction);
@@ -94,5 +94,5 @@ export function triggerFor(sensitivity: Sensitivity, unit: Unit): string {
   });
 }
 
-export const triggerLink = (terms: readonly EventTerm[], unit: Unit): string =>
+export const triggerLink = (terms: readonly EventTerm[], unit: CodeUnit): string =>
   triggerFor(toTerms(terms.filter(isStaticTerm), unit.around), unit);

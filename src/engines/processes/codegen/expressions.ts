@@ -3,7 +3,7 @@
 import type { Builtin, Expression } from '../../../compiler/design/design.ts';
 import { type Integral, isAggregate, isHandle } from '../../../compiler/design/types.ts';
 import { operandsOf } from '../../../compiler/design/walk.ts';
-import { type Operation, operate } from '../../../compiler/values/operators.ts';
+import { operate, type PureOperation } from '../../../compiler/values/operators.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import { type Known, Unknown, withoutX } from '../../../compiler/values/vector.ts';
 import { widthOf } from '../places.ts';
@@ -16,7 +16,7 @@ import { triggerLink } from './events.ts';
 import { inlineMethod } from './methods.ts';
 import { emitTree, integerOf, isPlain, literal } from './operators.ts';
 import { probeText } from './probes.ts';
-import type { Code, Link, Unit } from './unit.ts';
+import type { CodeUnit, ExpressionCode, MachineLink } from './unit.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
@@ -24,10 +24,10 @@ type Of<Kind> = Extract<Expression, { kind: Kind }>;
 const LONGEST_NESTED_CHAIN = 32;
 const LONGEST_LITERAL = 256;
 
-export function emitExpression(node: Expression, unit: Unit): Code {
+export function emitExpression(node: Expression, unit: CodeUnit): ExpressionCode {
   if (node.kind === 'convert' && isWiring(node)) return unit.emit(node.operand);
-  if (isPlain(node as Expression)) return emitTree(node as Operation, unit);
-  const code = (text: string): Code => ({ text, isKnown: isAlwaysKnown(node.type) });
+  if (isPlain(node as Expression)) return emitTree(node as PureOperation, unit);
+  const code = (text: string): ExpressionCode => ({ text, isKnown: isAlwaysKnown(node.type) });
   switch (node.kind) {
     case 'constant': {
       const value = unit.fourState ? node.value : inTwoStates(node.value, node.type);
@@ -92,24 +92,24 @@ function inTwoStates(value: Value, type: Expression['type']): Value {
 }
 
 /** A value that nothing else holds, so that it can be stored. */
-export function ownedText(node: Expression, unit: Unit): string {
+export function ownedText(node: Expression, unit: CodeUnit): string {
   const { text } = unit.emit(node);
   return isAggregate(node.type) && node.kind !== 'aggregate' && node.kind !== 'call' ? `copyOf(${text})` : text;
 }
 
 /** An expression whose value is not wanted. */
-export function effectText(node: Expression, unit: Unit): string {
+export function effectText(node: Expression, unit: CodeUnit): string {
   return node.kind === 'assign' ? storeText(node.target, ownedText(node.value, unit), unit) : unit.emit(node).text;
 }
 
 /** Something that JavaScript takes as true if the condition is. */
-export function conditionText(node: Expression, unit: Unit): string {
+export function conditionText(node: Expression, unit: CodeUnit): string {
   const { text, isKnown } = unit.emit(node);
   return isKnown ? text : `isTrue(${text})`;
 }
 
 /** In two states, an x that a value is compared with must not become a 0 that it could equal. */
-export function patternText(node: Expression, unit: Unit): Code {
+export function patternText(node: Expression, unit: CodeUnit): ExpressionCode {
   const { keepsX } = unit;
   unit.keepsX ||= node.kind === 'constant' || node.kind === 'concat';
   const code = unit.emit(node);
@@ -117,12 +117,12 @@ export function patternText(node: Expression, unit: Unit): Code {
   return code;
 }
 
-export function sameText(a: Code, b: Code): string {
+export function sameText(a: ExpressionCode, b: ExpressionCode): string {
   return a.isKnown || b.isKnown ? `${a.text}===${b.text}` : `isSame(${a.text},${b.text})`;
 }
 
-function conditional(node: Of<'conditional'>, unit: Unit): Code {
-  const writes: (() => { test: Code; value: Code })[] = [];
+function conditional(node: Of<'conditional'>, unit: CodeUnit): ExpressionCode {
+  const writes: (() => { test: ExpressionCode; value: ExpressionCode })[] = [];
   const [merged, truth] = [unit.temporary(), unit.temporary()];
   let rest: Expression = node;
   for (; rest.kind === 'conditional'; rest = rest.whenFalse) {
@@ -153,7 +153,7 @@ function conditional(node: Of<'conditional'>, unit: Unit): Code {
   };
 }
 
-function varyingSlice(node: Of<'slice'>, unit: Unit): string {
+function varyingSlice(node: Of<'slice'>, unit: CodeUnit): string {
   const [from, width] = [widthOf(node.base), widthOf(node)];
   const [bits, offset] = [unit.temporary(), unit.temporary()];
   let general = `slice(${bits},${from},${offset},${width})`;
@@ -165,9 +165,9 @@ function varyingSlice(node: Of<'slice'>, unit: Unit): string {
 }
 
 /** What is not plain: it has reals, strings or arrays in it, or can give an x of its own, or may skip an operand. */
-function otherOperation(node: Operation, unit: Unit): Code {
+function otherOperation(node: PureOperation, unit: CodeUnit): ExpressionCode {
   const { fourState } = unit;
-  const code = (text: string, isKnown = isAlwaysKnown(node.type)): Code => ({ text, isKnown });
+  const code = (text: string, isKnown = isAlwaysKnown(node.type)): ExpressionCode => ({ text, isKnown });
   const general = (...operands: string[]): string =>
     `${unit.fixed((...values: Value[]) => operate(node, values, fourState))}(${operands.join()})`;
   const isDouble = node.type.kind === 'real' && !node.type.isShort;
@@ -208,7 +208,7 @@ function otherOperation(node: Operation, unit: Unit): Code {
 }
 
 /** The values of outputs come back in a list, which is one more argument. */
-function call({ routine, args, isVirtual, at }: Of<'call'>, unit: Unit): string {
+function call({ routine, args, isVirtual, at }: Of<'call'>, unit: CodeUnit): string {
   const { around } = unit;
   const texts = args.map(({ value }) =>
     !value
@@ -237,11 +237,11 @@ function call({ routine, args, isVirtual, at }: Of<'call'>, unit: Unit): string 
   return `(${result}=${invocation},${copies.join()},${result})`;
 }
 
-function builtin(node: Builtin, unit: Unit): string {
+function builtin(node: Builtin, unit: CodeUnit): string {
   if (node.name === 'clocking.past') {
     const [signal] = node.args;
     const isCell = signal.kind === 'variable' && signal.type.kind === 'integral';
-    const cell: Link = isCell ? (machine) => machine.cellsOf(signal.variable) : unit.around.follower(signal);
+    const cell: MachineLink = isCell ? (machine) => machine.cellsOf(signal.variable) : unit.around.follower(signal);
     return `${unit.link((machine) => pastOf(cell(machine) as Cell, node, machine))}()`;
   }
   const implementation = unit.link((machine) => implementationOf(node, machine), node);

@@ -2,10 +2,10 @@
 import type { Statement } from '../../../compiler/design/design.ts';
 import { countedWait } from '../../../compiler/partition/waits.ts';
 import { sensitivityOf, triggerFor } from './events.ts';
-import type { Unit } from './unit.ts';
+import type { CodeUnit } from './unit.ts';
 
 /** The body of `repeat (n) @(posedge clk);`, which takes from its counter the edges that it has slept through. */
-export function countedWaitText(loop: Extract<Statement, { kind: 'loop' }>, unit: Unit): string | undefined {
+export function countedWaitText(loop: Extract<Statement, { kind: 'loop' }>, unit: CodeUnit): string | undefined {
   const wait = unit.around.layout.partner && countedWait(loop);
   const sensitivity = wait && sensitivityOf(wait.event, loop.body, unit.around);
   if (!wait || !sensitivity) return undefined;

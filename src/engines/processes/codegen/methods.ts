@@ -3,9 +3,9 @@ import type { Builtin } from '../../../compiler/design/design.ts';
 import { isAggregate } from '../../../compiler/design/types.ts';
 import { implementationOf } from '../tasks/index.ts';
 import { referenceText, store } from './access.ts';
-import type { Unit } from './unit.ts';
+import type { CodeUnit } from './unit.ts';
 
-export function inlineMethod(node: Builtin, unit: Unit): string | undefined {
+export function inlineMethod(node: Builtin, unit: CodeUnit): string | undefined {
   const { name, args } = node;
   const [first, second] = args;
   if (name === 'array.size') return `${unit.emit(first).text}.${first.type.kind === 'associative' ? 'size' : 'length'}`;

@@ -7,11 +7,11 @@
 import type { Expression } from '../../../compiler/design/design.ts';
 import type { Integral } from '../../../compiler/design/types.ts';
 import { operandsOf, someExpression } from '../../../compiler/design/walk.ts';
-import { type Operation, operate } from '../../../compiler/values/operators.ts';
+import { operate, type PureOperation } from '../../../compiler/values/operators.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import { type Known, known, maskOf, onesOf, unknownOf, type Vector } from '../../../compiler/values/vector.ts';
 import { widthOf } from '../places.ts';
-import type { Code, Unit } from './unit.ts';
+import type { CodeUnit, ExpressionCode } from './unit.ts';
 
 const isWide = (node: Expression): boolean => widthOf(node) > 32;
 
@@ -28,7 +28,7 @@ export const hasEffects = (node: Expression): boolean =>
 const isKnownConstant = (node: Expression): boolean => node.kind === 'constant' && typeof node.value !== 'object';
 
 /** Whether known operands give a known result, all of them being worked out. */
-export function isPlain(node: Expression): node is Operation {
+export function isPlain(node: Expression): node is PureOperation {
   if (node.type.kind !== 'integral') return false;
   switch (node.kind) {
     case 'unary':
@@ -108,7 +108,7 @@ function shifted(
   { operator, left, right, type }: Extract<Expression, { kind: 'binary' }>,
   a: string,
   b: string,
-  unit: Unit,
+  unit: CodeUnit,
 ): string {
   const { width, signed } = type as Integral;
   const isArithmetic = operator === '>>>' && signed;
@@ -129,7 +129,7 @@ function shifted(
   return `((${amount}=${count})<${width}?${by(wrap(amount))}:${zero})`;
 }
 
-function binary(node: Extract<Expression, { kind: 'binary' }>, a: string, b: string, unit: Unit): string {
+function binary(node: Extract<Expression, { kind: 'binary' }>, a: string, b: string, unit: CodeUnit): string {
   const { operator, left, right } = node;
   const type = left.type as Integral;
   const { width } = type;
@@ -168,7 +168,7 @@ function binary(node: Extract<Expression, { kind: 'binary' }>, a: string, b: str
   }
 }
 
-function twoState(node: Operation, operands: readonly string[], unit: Unit): string {
+function twoState(node: PureOperation, operands: readonly string[], unit: CodeUnit): string {
   const [a, b] = operands;
   const width = widthOf(node);
   switch (node.kind) {
@@ -203,11 +203,15 @@ function twoState(node: Operation, operands: readonly string[], unit: Unit): str
 }
 
 /** The pattern of a wildcard comparison is part of the operator, and no leaf. */
-const isBuiltIn = (parent: Operation, index: number): boolean =>
+const isBuiltIn = (parent: PureOperation, index: number): boolean =>
   index === 1 && parent.kind === 'binary' && parent.operator.endsWith('?');
 
 /** The tree in four states. `slots` gives, for each leaf in order, which argument it is. */
-function fourStateTree(root: Operation, slots: readonly number[], fourState: boolean): (...leaves: Value[]) => Value {
+function fourStateTree(
+  root: PureOperation,
+  slots: readonly number[],
+  fourState: boolean,
+): (...leaves: Value[]) => Value {
   type Step = (leaves: readonly Value[]) => Value;
   let next = 0;
   const stepFor = (node: Expression, isFixed: boolean): Step => {
@@ -231,7 +235,7 @@ function fourStateTree(root: Operation, slots: readonly number[], fourState: boo
   };
 }
 
-export function emitTree(root: Operation, unit: Unit): Code {
+export function emitTree(root: PureOperation, unit: CodeUnit): ExpressionCode {
   const leaves = new Map<string, number>();
   const [names, reads, checks, slots]: [string[], string[], string[], number[]] = [[], [], [], []];
   // Reads of one variable can be shared only if nothing between them can write it.

@@ -2,9 +2,9 @@
 import type { Expression, Statement, Variable } from '../../../compiler/design/design.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import type { Machine } from '../runtime/machine.ts';
-import type { Unit } from './unit.ts';
+import type { CodeUnit } from './unit.ts';
 
-export interface Probe {
+export interface ExpressionProbe {
   /** Automatic variables that are in scope there. */
   readonly locals: readonly Variable[];
   /** Gives what one run of the design calls just before the statement, with the values of `locals`. */
@@ -12,10 +12,10 @@ export interface Probe {
 }
 
 /** To be set before the design is compiled. An expression may be a loop's test or step, or the copy of an output. */
-export const probes = new WeakMap<Statement | Expression, Probe>();
+export const probes = new WeakMap<Statement | Expression, ExpressionProbe>();
 
 /** `end` parts the call from what follows it. */
-export function probeText(node: Statement | Expression, unit: Unit, end = ';'): string {
+export function probeText(node: Statement | Expression, unit: CodeUnit, end = ';'): string {
   const probe = probes.get(node);
   return probe ? `${unit.link(probe.link)}(${probe.locals.map((local) => unit.local(local)).join()})${end}` : '';
 }

@@ -27,36 +27,36 @@ import { conditionText, effectText, ownedText, patternText, sameText } from './e
 import { countedWaitText } from './idling.ts';
 import { literal } from './operators.ts';
 import { probeText } from './probes.ts';
-import type { Unit } from './unit.ts';
+import type { CodeUnit } from './unit.ts';
 
 type Of<Kind> = Extract<Statement, { kind: Kind }>;
 
 /** The labels that a jump from here can reach. */
-export interface Exits {
+export interface JumpLabels {
   readonly loop?: { readonly out: string; readonly next: string };
   readonly routine?: string;
   readonly blocks: ReadonlyMap<Scope, string>;
 }
 
-export const NO_EXITS: Exits = { blocks: new Map() };
+export const NO_EXITS: JumpLabels = { blocks: new Map() };
 
 /** Past this many arms, `else if` would nest too deeply for JavaScript's parser. */
 const LONGEST_NESTED_CHAIN = 32;
 
-export const emitStatement = (statement: Statement | undefined, unit: Unit, exits: Exits): string =>
+export const emitStatement = (statement: Statement | undefined, unit: CodeUnit, exits: JumpLabels): string =>
   statement ? unit.briefly(() => probeText(statement, unit) + emit(statement, unit, exits)) : '';
 
 /** Counts a pass of a loop, so that one in which no time passes is stopped. */
-export const spendFuel = (at: Token, unit: Unit): string => `if(--S.fuel<0)M.stuck(${unit.fixed(at)});`;
+export const spendFuel = (at: Token, unit: CodeUnit): string => `if(--S.fuel<0)M.stuck(${unit.fixed(at)});`;
 
-export function delayText(delay: Delay, unit: Unit): string {
+export function delayText(delay: Delay, unit: CodeUnit): string {
   const ticks = ticksOf(delay, unit.around.tick);
   return delay.value.kind === 'constant'
     ? literal(ticks(delay.value.value))
     : `${unit.fixed(ticks)}(${unit.emit(delay.value).text})`;
 }
 
-function emit(statement: Statement, unit: Unit, exits: Exits): string {
+function emit(statement: Statement, unit: CodeUnit, exits: JumpLabels): string {
   const inner = (child: Statement | undefined): string => emitStatement(child, unit, exits);
   switch (statement.kind) {
     case 'block':
@@ -122,10 +122,10 @@ function emit(statement: Statement, unit: Unit, exits: Exits): string {
   }
 }
 
-const targetLink = (scope: Scope, unit: Unit): string =>
+const targetLink = (scope: Scope, unit: CodeUnit): string =>
   unit.link((machine) => machine.shared(scope, () => new Target()), scope);
 
-function block({ scope, variables, routines = [], body }: Of<'block'>, unit: Unit, exits: Exits): string {
+function block({ scope, variables, routines = [], body }: Of<'block'>, unit: CodeUnit, exits: JumpLabels): string {
   const locals = variables
     .map((variable) => `let ${unit.local(variable)}=${defaultText(variable.type, unit)};`)
     .join('');
@@ -141,14 +141,14 @@ function block({ scope, variables, routines = [], body }: Of<'block'>, unit: Uni
   return `{const ${visit}=T.enter(${target});try${text}catch(thrown){if(thrown!==${target})throw thrown}finally{T.leave(${target},${visit})}}`;
 }
 
-function chain(arms: readonly (readonly [test: string, body: string])[], otherwise: string, unit: Unit): string {
+function chain(arms: readonly (readonly [test: string, body: string])[], otherwise: string, unit: CodeUnit): string {
   if (arms.length <= LONGEST_NESTED_CHAIN)
     return `${arms.map(([test, body]) => `if(${test}){${body}}else `).join('')}{${otherwise}}`;
   const label = unit.fresh('L');
   return `${label}:{${arms.map(([test, body]) => `if(${test}){${body}break ${label}}`).join('')}${otherwise}}`;
 }
 
-function caseText({ subject, items, ignores, otherwise }: Of<'case'>, unit: Unit, exits: Exits): string {
+function caseText({ subject, items, ignores, otherwise }: Of<'case'>, unit: CodeUnit, exits: JumpLabels): string {
   const value = patternText(subject, unit);
   const inner = (body: Statement | undefined): string => emitStatement(body, unit, exits);
   const isKnown = (label: Expression): boolean => label.kind === 'constant' && typeof label.value !== 'object';
@@ -176,7 +176,7 @@ function caseText({ subject, items, ignores, otherwise }: Of<'case'>, unit: Unit
   )}`;
 }
 
-function waitText(timing: Timing, body: Statement, unit: Unit): string {
+function waitText(timing: Timing, body: Statement, unit: CodeUnit): string {
   if (timing.kind === 'delay') return `T.delay(${delayText(timing, unit)});yield;`;
   const sensitivity = sensitivityOf(timing, body, unit.around);
   if (sensitivity || timing.kind !== 'event')
@@ -209,7 +209,7 @@ function waitText(timing: Timing, body: Statement, unit: Unit): string {
 }
 
 /** Has `action` run in the non-blocking region, after a timing control that does not hold this process up (9.4.5). */
-function later(timing: Timing | undefined, action: string, statement: Statement, unit: Unit): string {
+function later(timing: Timing | undefined, action: string, statement: Statement, unit: CodeUnit): string {
   if (!timing || timing.kind === 'delay') return `S.updateAfter(${timing ? delayText(timing, unit) : 0},${action});`;
   const count =
     timing.kind === 'event' && timing.repeat ? positionText({ index: timing.repeat, scale: 1, bias: 0 }, unit) : '1';
@@ -217,7 +217,7 @@ function later(timing: Timing | undefined, action: string, statement: Statement,
   return `T.detach((function*(left)${waits})(${count}));`;
 }
 
-function nonBlocking(statement: Of<'nonBlocking'>, unit: Unit): string {
+function nonBlocking(statement: Of<'nonBlocking'>, unit: CodeUnit): string {
   const timing = unit.around.ignoresDelays && statement.timing?.kind === 'delay' ? undefined : statement.timing;
   const schedule = (target: Expression, value: string): string => {
     if (target.kind === 'choice') {
@@ -244,7 +244,7 @@ function nonBlocking(statement: Of<'nonBlocking'>, unit: Unit): string {
   return schedule(statement.target, ownedText(statement.value, unit));
 }
 
-function hold(statement: Of<'hold' | 'letGo'>, unit: Unit): string {
+function hold(statement: Of<'hold' | 'letGo'>, unit: CodeUnit): string {
   const { verb, target, at } = statement;
   const places = unit.around.layout.placesOf(target);
   if (!places) throw notImplemented(at, `${verb} on a whole array, or on a part of an unpacked structure`);

@@ -8,9 +8,9 @@
 import type { Expression, Routine, Scope, Variable } from '../../../compiler/design/design.ts';
 import type { Machine, Setting } from '../runtime/machine.ts';
 
-export type Link = (machine: Machine) => unknown;
+export type MachineLink = (machine: Machine) => unknown;
 
-export interface Code {
+export interface ExpressionCode {
   readonly text: string;
   /** It cannot have an x or a z. */
   readonly isKnown: boolean;
@@ -23,20 +23,20 @@ export interface UnitContext extends Setting {
   /** Whether a block is disabled other than by a plain jump, and so must keep track of who is in it. */
   isTarget(scope: Scope): boolean;
   /** An object whose `run` is the routine's code. */
-  callable(routine: Routine): Link;
+  callable(routine: Routine): MachineLink;
   /** The text of a function for it. */
-  routineText(routine: Routine, unit: Unit): string;
+  routineText(routine: Routine, unit: CodeUnit): string;
   /** A cell that follows the value of an expression. */
-  follower(value: Expression): Link;
+  follower(value: Expression): MachineLink;
   /** Whether `<= #1` is taken as `<=`. */
   readonly ignoresDelays: boolean;
   /** Reads and writes call each other through this. */
-  readonly emit: (node: Expression, unit: Unit) => Code;
+  readonly emit: (node: Expression, unit: CodeUnit) => ExpressionCode;
 }
 
-export class Unit {
+export class CodeUnit {
   readonly around: UnitContext;
-  readonly links: Link[] = [];
+  readonly links: MachineLink[] = [];
   /** Automatic variables that a thread waits on, whose writes must therefore be told. */
   readonly watched = new Set<Variable>();
   /** The names of the routines that are written inside it. */
@@ -61,12 +61,12 @@ export class Unit {
     return this.around.fourState || this.keepsX;
   }
 
-  emit(node: Expression): Code {
+  emit(node: Expression): ExpressionCode {
     return this.around.emit(node, this);
   }
 
   /** Links that have one key are one link. */
-  link(make: Link, key: unknown = make): string {
+  link(make: MachineLink, key: unknown = make): string {
     let name = this.#linkNames.get(key);
     if (name === undefined) {
       name = `a${this.links.push(make) - 1}`;

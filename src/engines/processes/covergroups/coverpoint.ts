@@ -1,7 +1,7 @@
 /** The bins of one coverpoint of one instance (19.5). */
 import { progress } from '../../../compiler/assertions/progress.ts';
 import * as T from '../../../compiler/assertions/terms.ts';
-import type { BinsPlan, PointPlan, TransitionStep } from '../../../compiler/cover/plan.ts';
+import type { BinsPlan, PlannedTransitionStep, PointPlan } from '../../../compiler/cover/plan.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import { known, toInteger, truthOf, type Vector } from '../../../compiler/values/vector.ts';
 import {
@@ -16,7 +16,7 @@ import {
   valuesIn,
 } from './value-sets.ts';
 
-export interface Bin {
+export interface CoverpointBin {
   readonly name: string;
   /** Missing for an automatic one. */
   readonly plan?: BinsPlan;
@@ -25,7 +25,7 @@ export interface Bin {
   hits: number;
 }
 
-export interface PointBin extends Bin {
+export interface PointBin extends CoverpointBin {
   /** For transitions, the values that they end with. */
   readonly values: ValueSet;
   readonly transition?: Transition;
@@ -157,7 +157,7 @@ export class Coverpoint {
     return this.#shares(set, count, at).map((values, index) => bin(`${index}`, values));
   }
 
-  #step({ values, repetition }: TransitionStep, { isWildcard, at }: BinsPlan): Repeated {
+  #step({ values, repetition }: PlannedTransitionStep, { isWildcard, at }: BinsPlan): Repeated {
     const operands = this.#operands;
     const [least, most] = repetition
       ? [repetition.least, repetition.most].map((each) => operands.call(each) as number)

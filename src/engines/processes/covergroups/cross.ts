@@ -2,7 +2,7 @@
 import type { CrossPlan, Selector } from '../../../compiler/cover/plan.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import { known } from '../../../compiler/values/vector.ts';
-import { type Bin, type Coverpoint, type PointBin, passes } from './coverpoint.ts';
+import { type Coverpoint, type CoverpointBin, type PointBin, passes } from './coverpoint.ts';
 import { type Operands, overlaps, valueSet, valuesIn } from './value-sets.ts';
 
 type Tuple = readonly PointBin[];
@@ -12,12 +12,12 @@ const product = <Item>(lists: readonly (readonly Item[])[]): Item[][] =>
 
 export class Cross {
   readonly plan: CrossPlan;
-  readonly bins: readonly Bin[];
+  readonly bins: readonly CoverpointBin[];
   readonly #points: readonly Coverpoint[];
   readonly #operands: Operands;
   /** For each member, what each of its goals adds to the number of a tuple. */
   readonly #offsets: readonly ReadonlyMap<PointBin, number>[];
-  readonly #byTuple: readonly (readonly Bin[])[];
+  readonly #byTuple: readonly (readonly CoverpointBin[])[];
 
   constructor(plan: CrossPlan, all: readonly Coverpoint[], keepsAutomatic: boolean, operands: Operands) {
     this.plan = plan;
@@ -32,7 +32,7 @@ export class Cross {
       selects: this.#test((bins.contents as { selector: Selector }).selector),
     }));
     const isAutomatic = keepsAutomatic || !own.some(({ bin }) => bin.role === 'goal');
-    this.#byTuple = product(goals).map((tuple): Bin[] => {
+    this.#byTuple = product(goals).map((tuple): CoverpointBin[] => {
       const found = own.filter(({ selects }) => selects(tuple)).map(({ bin }) => bin);
       const removed = found.filter(({ role, plan: bins }) => role !== 'goal' && bins.iff === undefined);
       if (removed.length > 0) return found.filter(({ role }) => role !== 'goal');
@@ -87,7 +87,7 @@ export class Cross {
     const { members, iff, name, at } = this.plan;
     const operands = this.#operands;
     if (!passes(iff, args, operands)) return;
-    const counted = new Set<Bin>();
+    const counted = new Set<CoverpointBin>();
     for (const tuple of product(members.map((member) => hit[member]))) {
       const number = tuple.reduce((sum, bin, member) => sum + (this.#offsets[member].get(bin) as number), 0);
       const found = this.#byTuple[number].filter(({ plan }) => passes(plan?.iff, args, operands));

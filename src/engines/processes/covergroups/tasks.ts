@@ -5,7 +5,7 @@ import { decoded } from '../../../compiler/values/format.ts';
 import type { ClassObject, Value } from '../../../compiler/values/value.ts';
 import type { BinCounts } from '../../../kernel/logic.ts';
 import type { Machine } from '../runtime/machine.ts';
-import { type Bin, Coverpoint } from './coverpoint.ts';
+import { Coverpoint, type CoverpointBin } from './coverpoint.ts';
 import { Cross } from './cross.ts';
 import type { Operands } from './value-sets.ts';
 
@@ -51,7 +51,7 @@ function average(parts: readonly (readonly [score: Score, weight: number])[]): S
   return { covered: sum(({ covered }) => covered), total: sum(({ total }) => total), percent };
 }
 
-const goalsOf = (bins: readonly Bin[]): Bin[] => bins.filter(({ role }) => role === 'goal');
+const goalsOf = (bins: readonly CoverpointBin[]): CoverpointBin[] => bins.filter(({ role }) => role === 'goal');
 
 class Instance {
   readonly self: Part;

@@ -11,7 +11,7 @@ import type { LogicHost } from '../../../kernel/logic.ts';
 import { formatTime } from '../../../values/time.ts';
 import { type FileSystem, OpenFiles } from '../../files/open-files.ts';
 import type { Accelerator } from '../accelerator.ts';
-import type { Layout, Place } from '../layout.ts';
+import type { CellBits, CellLayout } from '../layout.ts';
 import { Cell, type Cells } from './cell.ts';
 import { EventState } from './event.ts';
 import type { Span } from './holds.ts';
@@ -23,7 +23,7 @@ import { HALT, Threads } from './threads.ts';
 /** What is the same for every run of a design. */
 export interface Setting {
   readonly design: ElaboratedDesign;
-  readonly layout: Layout;
+  readonly layout: CellLayout;
   readonly fourState: boolean;
   /** The length of a tick, as a power of ten of a second. */
   readonly tick: number;
@@ -100,7 +100,7 @@ export class Machine implements BuiltinContext {
     );
   }
 
-  spansOf(places: readonly Place[]): Span[] {
+  spansOf(places: readonly CellBits[]): Span[] {
     return places.flatMap((place): Span[] => {
       const { variable } = place;
       const cell = this.cellsAt(variable, place.path);

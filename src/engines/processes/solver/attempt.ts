@@ -15,15 +15,15 @@ import type { Plans } from './plans.ts';
 import { TOO_HARD } from './sat.ts';
 import { RandomState, Shadow, stateOf, Unknowns } from './shadows.ts';
 import { type Demand, NEEDED, solve } from './solve.ts';
-import { Reader, type SymbolicContext } from './symbolic.ts';
-import type { Term } from './terms.ts';
+import { type SymbolicContext, SymbolicReader } from './symbolic.ts';
+import type { SolverTerm } from './terms.ts';
 
 /** A size that may pass this has no bound to speak of, and is kept under `USUAL_SIZE` if it can be. */
 export const LARGEST_SIZE = 2 ** 20;
 const USUAL_SIZE = 256;
 
 /** Some constraints, with the arguments through which they reach outside, and the object that they are about. */
-export interface Source {
+export interface ConstraintSource {
   readonly set: ConstraintSet;
   readonly args: readonly unknown[];
   readonly blocks: readonly ConstraintBlock[];
@@ -42,7 +42,7 @@ export interface Problem {
   readonly stream: Stream;
   readonly roots: readonly Root[];
   /** Lowest priority first. The last is the call's own. */
-  readonly sources: readonly Source[];
+  readonly sources: readonly ConstraintSource[];
   implementationOf(call: Builtin): Implementation;
 }
 
@@ -55,7 +55,7 @@ export class Attempt implements SymbolicContext {
   readonly unknowns: Unknowns;
   /** How many rounds have settled something, and what the first one chose. */
   rounds = 0;
-  firstChoice: Term | undefined;
+  firstChoice: SolverTerm | undefined;
   /** Whether the standard, too, would have solved in this order. */
   isStandard = true;
   readonly #problem: Problem;
@@ -89,7 +89,7 @@ export class Attempt implements SymbolicContext {
   }
 
   /** Makes a place random that the call names (18.11, 18.12). */
-  #name(place: Expression, reader: Reader, source: Source, random: 'rand' | 'part'): Shadow | Value {
+  #name(place: Expression, reader: SymbolicReader, source: ConstraintSource, random: 'rand' | 'part'): Shadow | Value {
     const base = baseOf(place);
     if (base) {
       const whole = this.#name(base, reader, source, 'part');
@@ -119,8 +119,8 @@ export class Attempt implements SymbolicContext {
     return this.#problem.implementationOf(call);
   }
 
-  #readerOf({ set, args, subject }: Source): Reader {
-    const reader = new Reader(this, set, args);
+  #readerOf({ set, args, subject }: ConstraintSource): SymbolicReader {
+    const reader = new SymbolicReader(this, set, args);
     if (set.subject) reader.bound.set(set.subject, subject);
     return reader;
   }
@@ -147,7 +147,8 @@ export class Attempt implements SymbolicContext {
     const { terms, sized } = this.unknowns;
     const hard = demands.list.flatMap((demand) => (demand.kind === 'hard' ? demand.condition : []));
     for (const { size, type } of sized) {
-      const atMost = (most: number): Term => terms.atMost(size as Term, terms.constant(BigInt(most), 31), false);
+      const atMost = (most: number): SolverTerm =>
+        terms.atMost(size as SolverTerm, terms.constant(BigInt(most), 31), false);
       const { capacity } = type as DynamicArray;
       if (capacity !== undefined) demands.require(atMost(capacity));
       else if (this.#problem.plans.planFor([...hard, terms.not(atMost(LARGEST_SIZE))]).isSatisfiable)
@@ -158,14 +159,14 @@ export class Attempt implements SymbolicContext {
   }
 
   /** Whether it found a solution. `excluded` are first choices that have led nowhere. */
-  run(excluded: readonly Term[]): boolean {
+  run(excluded: readonly SolverTerm[]): boolean {
     const { plans, stream } = this.#problem;
     const { terms, sized, solution } = this.unknowns;
     for (;;) {
       const demands = this.#gather();
       const { waiting } = demands;
       const needed = new Set([
-        ...Array.from(sized, ({ size }) => size as Term),
+        ...Array.from(sized, ({ size }) => size as SolverTerm),
         ...waiting.flatMap(({ variables }) => variables),
       ]);
       if (needed.size === 0 && waiting.length > 0) {
@@ -185,7 +186,7 @@ export class Attempt implements SymbolicContext {
       if (this.rounds++ === 0) this.firstChoice = this.unknowns.asCondition(found);
       this.isStandard &&= waiting.every(({ isStandard }) => isStandard);
       for (const array of sized) {
-        array.length = Number(solution[(array.size as Term).index]);
+        array.length = Number(solution[(array.size as SolverTerm).index]);
         if (array.length > LARGEST_SIZE) throw TOO_HARD;
       }
       sized.clear();

@@ -1,5 +1,5 @@
 /** Terms as circuits of single bits, which a decision diagram and a SAT solver both build. */
-import type { Term } from './terms.ts';
+import type { SolverTerm } from './terms.ts';
 
 /** A bit is a number: 0 and 1 are the constants, and the lowest bit of any number inverts it. */
 export interface Gates {
@@ -13,15 +13,15 @@ const inverted = (bits: Bits): Bits => bits.map((bit) => bit ^ 1);
 
 export class BitBlaster {
   readonly #gates: Gates;
-  readonly #bits: Map<Term, Bits>;
+  readonly #bits: Map<SolverTerm, Bits>;
 
   /** `inputs` has the bits of each variable. */
-  constructor(gates: Gates, inputs: ReadonlyMap<Term, Bits>) {
+  constructor(gates: Gates, inputs: ReadonlyMap<SolverTerm, Bits>) {
     this.#gates = gates;
     this.#bits = new Map(inputs);
   }
 
-  bitsOf(term: Term): Bits {
+  bitsOf(term: SolverTerm): Bits {
     let bits = this.#bits.get(term);
     if (!bits) {
       bits = this.#build(term, ...term.operands.map((operand) => this.bitsOf(operand)));
@@ -93,7 +93,7 @@ export class BitBlaster {
     }, a);
   }
 
-  #build({ operator, width, index, value }: Term, a: Bits = [], b: Bits = [], c: Bits = []): Bits {
+  #build({ operator, width, index, value }: SolverTerm, a: Bits = [], b: Bits = [], c: Bits = []): Bits {
     const gates = this.#gates;
     const [signOfA, signOfB] = [a[a.length - 1], b[b.length - 1]];
     switch (operator) {

@@ -5,9 +5,9 @@ import type { Integral } from '../../../compiler/design/types.ts';
 import type { Token } from '../../../compiler/sources/tokens.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import { Shadow } from './shadows.ts';
-import type { Demand, WeightedRange } from './solve.ts';
-import { NoValue, type Reader, Waiting } from './symbolic.ts';
-import { addConjuncts, type Term, type Terms, variablesOf } from './terms.ts';
+import type { Demand, WeightedInterval } from './solve.ts';
+import { NoValue, type SymbolicReader, Waiting } from './symbolic.ts';
+import { addConjuncts, type SolverTerm, type Terms, variablesOf } from './terms.ts';
 
 type Of<Kind> = Extract<Constraint, { kind: Kind }>;
 
@@ -16,14 +16,14 @@ export class Demands {
   /** Why some constraints have been left for a later round. */
   readonly waiting: Waiting[] = [];
   readonly #terms: Terms;
-  readonly #orders: { first: readonly Term[]; second: readonly Term[]; at: Token }[] = [];
+  readonly #orders: { first: readonly SolverTerm[]; second: readonly SolverTerm[]; at: Token }[] = [];
 
   constructor(terms: Terms) {
     this.#terms = terms;
   }
 
   /** `guard` is when they apply. */
-  add(constraints: readonly Constraint[], reader: Reader, guard = this.#terms.yes): void {
+  add(constraints: readonly Constraint[], reader: SymbolicReader, guard = this.#terms.yes): void {
     for (const constraint of constraints) {
       try {
         this.#add(constraint, reader, guard);
@@ -34,14 +34,14 @@ export class Demands {
     }
   }
 
-  require(condition: Term, guard = this.#terms.yes, isSoft = false): void {
+  require(condition: SolverTerm, guard = this.#terms.yes, isSoft = false): void {
     const terms = this.#terms;
-    const guarded = (each: Term): Term => (guard === terms.yes ? each : terms.or(terms.not(guard), each));
+    const guarded = (each: SolverTerm): SolverTerm => (guard === terms.yes ? each : terms.or(terms.not(guard), each));
     if (isSoft) this.list.push({ kind: 'soft', condition: guarded(condition) });
     else for (const each of addConjuncts(condition, [])) this.list.push({ kind: 'hard', condition: guarded(each) });
   }
 
-  #add(constraint: Constraint, reader: Reader, guard: Term): void {
+  #add(constraint: Constraint, reader: SymbolicReader, guard: SolverTerm): void {
     const terms = this.#terms;
     switch (constraint.kind) {
       case 'holds':
@@ -81,7 +81,7 @@ export class Demands {
       }
       case 'disableSoft': {
         const variables = variablesOf(namedBy(constraint.value, reader));
-        const names = (term: Term): boolean => term.variables.some((variable) => variables.includes(variable));
+        const names = (term: SolverTerm): boolean => term.variables.some((variable) => variables.includes(variable));
         if (guard.value === undefined) throw new Waiting(guard.variables, false);
         this.list = this.list.filter((demand) =>
           demand.kind === 'soft'
@@ -92,7 +92,7 @@ export class Demands {
     }
   }
 
-  #dist({ value: subject, ranges: given, isSoft }: Of<'dist'>, reader: Reader, guard: Term): void {
+  #dist({ value: subject, ranges: given, isSoft }: Of<'dist'>, reader: SymbolicReader, guard: SolverTerm): void {
     const terms = this.#terms;
     const value = reader.term(subject);
     const { signed } = subject.type as Integral;
@@ -101,7 +101,7 @@ export class Demands {
       if (term.value === undefined) throw new Waiting(term.variables, false);
       return (node.type as Integral).signed ? BigInt.asIntN(term.width, term.value) : term.value;
     };
-    const ranges: WeightedRange[] = [];
+    const ranges: WeightedInterval[] = [];
     for (const range of given) {
       const [low, high, each] = [integerOf(range.low), integerOf(range.high), Number(integerOf(range.weight))];
       if (each < 0) throw new NoValue(range.weight.at, `this weight is ${each}`);
@@ -130,7 +130,7 @@ export class Demands {
   rankOrders(): void {
     const orders = this.#orders;
     if (orders.length === 0) return;
-    const ranks = new Map<Term, number>();
+    const ranks = new Map<SolverTerm, number>();
     for (let pass = 0, isSettled = false; !isSettled; pass++) {
       isSettled = true;
       for (const { first, second, at } of orders) {
@@ -147,7 +147,7 @@ export class Demands {
   }
 }
 
-function indicesOf({ range, array }: Of<'foreach'>, reader: Reader): Value[] {
+function indicesOf({ range, array }: Of<'foreach'>, reader: SymbolicReader): Value[] {
   if (!range) {
     const { type } = array as Expression;
     return reader.entries(reader.read(array as Expression), type).map(([key]) => key);
@@ -157,7 +157,7 @@ function indicesOf({ range, array }: Of<'foreach'>, reader: Reader): Value[] {
 }
 
 /** The vectors that a name stands for. Until a list has its size, they are not known. */
-function namedBy(node: Expression, reader: Reader): Term[] {
+function namedBy(node: Expression, reader: SymbolicReader): SolverTerm[] {
   const value = reader.read(node);
   const isOpen =
     value instanceof Shadow &&

@@ -1,34 +1,35 @@
 /** How to draw from a list of conditions, worked out once and kept. */
 import type { Stream } from '../runtime/stream.ts';
-import { Sampler } from './sampler.ts';
-import { addConjuncts, evaluate, independent, type Solution, type Term, Terms, variablesOf } from './terms.ts';
+import { SolutionSampler } from './sampler.ts';
+import { addConjuncts, evaluate, independent, type Solution, type SolverTerm, Terms, variablesOf } from './terms.ts';
 
 /** Past either of these all is forgotten, so that a long run with ever new constraints keeps to its memory. */
 const MOST_TERMS = 300_000;
 const MOST_SAMPLERS = 4096;
 const WIDEST_LISTED = 16;
 
-export const anyValue = ({ width }: Term, stream: Stream): bigint => BigInt.asUintN(width, BigInt(stream.bits(width)));
+export const anyValue = ({ width }: SolverTerm, stream: Stream): bigint =>
+  BigInt.asUintN(width, BigInt(stream.bits(width)));
 
 /** The variable that a term is, perhaps extended. */
-function extended(term: Term): Term | undefined {
+function extended(term: SolverTerm): SolverTerm | undefined {
   const { operator, operands } = term;
   if (operator === 'signExtend' || (operator === 'join' && operands[0].value === 0n))
     return extended(operands[operands.length - 1]);
   return operator === 'variable' ? term : undefined;
 }
 
-export class Plan {
-  readonly #samplers: Sampler[];
+export class SolverPlan {
+  readonly #samplers: SolutionSampler[];
   /** Variables that an equation gives in terms of others, which takes nothing from the evenness of a draw. */
-  readonly #defined: [variable: Term, value: Term][];
-  readonly #free: Term[];
+  readonly #defined: [variable: SolverTerm, value: SolverTerm][];
+  readonly #free: SolverTerm[];
   readonly #isContradiction: boolean;
   #values: readonly bigint[] | undefined | null = null;
 
-  constructor(conditions: readonly Term[], wanted: readonly Term[] | undefined, plans: Plans) {
+  constructor(conditions: readonly SolverTerm[], wanted: readonly SolverTerm[] | undefined, plans: Plans) {
     const { terms } = plans;
-    const definitions = new Map<Term, Term>();
+    const definitions = new Map<SolverTerm, SolverTerm>();
     for (const condition of conditions) {
       const { operator, operands } =
         condition.operator === 'equal' ? terms.substitute(condition, definitions) : condition;
@@ -39,7 +40,7 @@ export class Plan {
         break;
       }
     }
-    const done = new Map<Term, Term>();
+    const done = new Map<SolverTerm, SolverTerm>();
     this.#defined = Array.from(definitions.keys(), (variable) => [
       variable,
       terms.substitute(variable, definitions, done),
@@ -65,7 +66,7 @@ export class Plan {
     if (this.#isContradiction) return false;
     for (const sampler of this.#samplers) if (!sampler.draw(stream, solution)) return false;
     for (const variable of this.#free) solution[variable.index] = anyValue(variable, stream);
-    const known = this.#defined.length > 0 ? new Map<Term, bigint>() : undefined;
+    const known = this.#defined.length > 0 ? new Map<SolverTerm, bigint>() : undefined;
     for (const [{ index }, value] of this.#defined) solution[index] = evaluate(value, solution, known);
     return true;
   }
@@ -80,7 +81,7 @@ export class Plan {
   }
 }
 
-function keyOf(conditions: readonly Term[], wanted: readonly Term[] | undefined): string {
+function keyOf(conditions: readonly SolverTerm[], wanted: readonly SolverTerm[] | undefined): string {
   let key = '';
   for (const { id } of conditions) key += `${id},`;
   if (wanted) for (const { id } of wanted) key += `/${id}`;
@@ -89,27 +90,27 @@ function keyOf(conditions: readonly Term[], wanted: readonly Term[] | undefined)
 
 export class Plans {
   readonly terms = new Terms();
-  readonly #plans = new Map<string, Plan>();
-  readonly #samplers = new Map<string, Sampler>();
+  readonly #plans = new Map<string, SolverPlan>();
+  readonly #samplers = new Map<string, SolutionSampler>();
 
   get isFull(): boolean {
     return this.terms.count + this.#plans.size > MOST_TERMS || this.#samplers.size > MOST_SAMPLERS;
   }
 
   /** With `wanted`, only those variables are drawn, and the conditions are taken to have a solution. */
-  planFor(conditions: readonly Term[], wanted?: readonly Term[]): Plan {
+  planFor(conditions: readonly SolverTerm[], wanted?: readonly SolverTerm[]): SolverPlan {
     const key = keyOf(conditions, wanted);
     let plan = this.#plans.get(key);
     if (!plan) {
-      plan = new Plan(conditions, wanted, this);
+      plan = new SolverPlan(conditions, wanted, this);
       this.#plans.set(key, plan);
     }
     return plan;
   }
 
-  samplerFor(conditions: readonly Term[], wanted: readonly Term[] | undefined): Sampler {
+  samplerFor(conditions: readonly SolverTerm[], wanted: readonly SolverTerm[] | undefined): SolutionSampler {
     const key = keyOf(conditions, wanted);
-    const sampler = this.#samplers.get(key) ?? new Sampler(conditions, wanted);
+    const sampler = this.#samplers.get(key) ?? new SolutionSampler(conditions, wanted);
     this.#samplers.set(key, sampler);
     return sampler;
   }

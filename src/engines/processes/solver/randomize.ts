@@ -13,12 +13,12 @@ import type { ClassObject, Reference, Value } from '../../../compiler/values/val
 import type { Machine } from '../runtime/machine.ts';
 import { Stream } from '../runtime/stream.ts';
 import { restoredStream } from '../tasks/objects.ts';
-import { Attempt, LARGEST_SIZE, type Problem, type Root, type Source, staticState } from './attempt.ts';
+import { Attempt, type ConstraintSource, LARGEST_SIZE, type Problem, type Root, staticState } from './attempt.ts';
 import { Plans } from './plans.ts';
 import { TOO_HARD } from './sat.ts';
 import { eachObjectIn, pathTo, type RandomState, stateOf, streamOfObject } from './shadows.ts';
-import { NoValue, Reader } from './symbolic.ts';
-import type { Term } from './terms.ts';
+import { NoValue, SymbolicReader } from './symbolic.ts';
+import type { SolverTerm } from './terms.ts';
 
 type Hook = ((object: ClassObject) => void) | null;
 type Describe = (object: ClassObject) => Description;
@@ -26,7 +26,7 @@ type Describe = (object: ClassObject) => Description;
 /** What a class and its bases declare. */
 interface Description {
   /** The base first. A block that a later class replaces is left out. */
-  readonly levels: readonly Omit<Source, 'subject'>[];
+  readonly levels: readonly Omit<ConstraintSource, 'subject'>[];
   readonly statics: readonly Root[];
   readonly before: Hook;
   readonly after: Hook;
@@ -75,7 +75,7 @@ const stateFor = ({ variable, holder }: Root, machine: Machine): RandomState =>
 /** Gives whether there is a solution, which has then been assigned. */
 function search(problem: Problem, call: Builtin): boolean {
   const { machine, plans } = problem;
-  const excluded: Term[] = [];
+  const excluded: SolverTerm[] = [];
   const start = plans.terms.count;
   for (let tries = 1; ; tries++) {
     const attempt = new Attempt(problem);
@@ -84,7 +84,7 @@ function search(problem: Problem, call: Builtin): boolean {
       return true;
     }
     if (attempt.rounds === 0) return false;
-    if (attempt.rounds === 1) excluded.push(attempt.firstChoice as Term);
+    if (attempt.rounds === 1) excluded.push(attempt.firstChoice as SolverTerm);
     if (tries < MOST_TRIES && plans.terms.count - start < MOST_TERMS_TRIED) continue;
     if (!attempt.isStandard) throw TOO_HARD;
     const message = `randomize gives 0: none of ${tries} choices of sizes and of the arguments of functions, which are solved first, led to a solution`;
@@ -117,7 +117,7 @@ function randomizer(
     const describe = args[1] as Describe;
     const subject = set.subject ? required(args[0] as ClassObject | null, call, machine) : null;
     const objects = new Set<ClassObject>();
-    const [roots, sources]: [Root[], Source[]] = [[], []];
+    const [roots, sources]: [Root[], ConstraintSource[]] = [[], []];
     // 18.5.14.1: the constraints of an object come before, and so give way to, those of the object that holds it.
     const enter = (object: ClassObject): void => {
       if (objects.has(object)) return;
@@ -147,7 +147,7 @@ function randomizer(
     const enterNamed = (): void => {
       for (const place of set.random ?? []) {
         if (place.type.kind === 'integral') continue;
-        const reader = new Reader(
+        const reader = new SymbolicReader(
           new Attempt({ ...problem, roots: [], sources: [{ ...own, set: { ...set, random: [] } }] }),
           set,
           args,
@@ -157,7 +157,7 @@ function randomizer(
       }
     };
     if (solver.plans.isFull) solver.plans = new Plans();
-    const own: Source = { set, args, subject, blocks: set.blocks };
+    const own: ConstraintSource = { set, args, subject, blocks: set.blocks };
     const problem = {
       machine,
       plans: solver.plans,

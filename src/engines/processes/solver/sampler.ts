@@ -6,7 +6,7 @@ import { Stream } from '../runtime/stream.ts';
 import { BitBlaster } from './bits.ts';
 import { Diagrams, Paths, TOO_LARGE } from './diagram.ts';
 import { Clauses, satisfy } from './sat.ts';
-import { evaluate, type Solution, type Term, variablesOf } from './terms.ts';
+import { evaluate, type Solution, type SolverTerm, variablesOf } from './terms.ts';
 
 const STEPS_FOR_ONE = 120_000;
 const STEPS_FOR_ALL = 400_000;
@@ -21,7 +21,7 @@ const MOST_LISTED = 2 ** 16;
 type Pattern = (number | undefined)[];
 
 /** What conditions on one variable alone, such as a range, say of its bits. That makes much arithmetic small. */
-function patternOf(variable: Term, conditions: readonly Term[]): Pattern {
+function patternOf(variable: SolverTerm, conditions: readonly SolverTerm[]): Pattern {
   const { width } = variable;
   const pattern: Pattern = new Array(width).fill(undefined);
   if (conditions.length === 0 || width > MOST_LEVELS) return pattern;
@@ -42,12 +42,12 @@ function patternOf(variable: Term, conditions: readonly Term[]): Pattern {
 }
 
 function conjoin(
-  conditions: readonly Term[],
+  conditions: readonly SolverTerm[],
   diagrams: Diagrams,
-  inputs: Map<Term, number[]>,
-): { root: number; left: Term[] } {
+  inputs: Map<SolverTerm, number[]>,
+): { root: number; left: SolverTerm[] } {
   const circuit = new BitBlaster(diagrams, inputs);
-  const left: Term[] = [];
+  const left: SolverTerm[] = [];
   let [root, budget] = [1, STEPS_FOR_ALL];
   for (const condition of conditions) {
     const allowed = Math.min(budget, STEPS_FOR_ONE);
@@ -64,10 +64,10 @@ function conjoin(
   return { root, left };
 }
 
-export class Sampler {
-  readonly #conditions: readonly Term[];
-  readonly #wanted: readonly Term[] | undefined;
-  readonly #variables: readonly Term[];
+export class SolutionSampler {
+  readonly #conditions: readonly SolverTerm[];
+  readonly #wanted: readonly SolverTerm[] | undefined;
+  readonly #variables: readonly SolverTerm[];
   readonly #patterns: readonly Pattern[];
   /** The bits that are free, by level. */
   readonly #inputs: readonly { readonly variable: number; readonly bit: number }[];
@@ -78,20 +78,20 @@ export class Sampler {
   readonly #fixedBits: Int32Array;
   readonly #paths: Paths | undefined;
   /** The conditions that are not in the diagram. */
-  readonly #left: readonly Term[];
+  readonly #left: readonly SolverTerm[];
   #clauses: Clauses | undefined;
   #isSatisfiable: boolean | undefined;
 
   /** With `wanted`, each value that those variables can take is as likely, and the others are left to chance. */
-  constructor(conditions: readonly Term[], wanted?: readonly Term[]) {
+  constructor(conditions: readonly SolverTerm[], wanted?: readonly SolverTerm[]) {
     const variables = variablesOf(conditions);
     this.#conditions = conditions.toSorted((a, b) => a.variables.length - b.variables.length);
     this.#wanted = wanted;
     this.#variables = variables;
-    const alone = new Map(variables.map((variable): [Term, Term[]] => [variable, []]));
+    const alone = new Map(variables.map((variable): [SolverTerm, SolverTerm[]] => [variable, []]));
     if (variables.length > 1)
       for (const each of conditions) if (each.variables.length === 1) alone.get(each.variables[0])?.push(each);
-    this.#patterns = variables.map((variable) => patternOf(variable, alone.get(variable) as Term[]));
+    this.#patterns = variables.map((variable) => patternOf(variable, alone.get(variable) as SolverTerm[]));
     const free = this.#patterns.map((pattern, variable) =>
       [...pattern.keys()]
         .filter((bit) => pattern[bit] === undefined)
@@ -112,7 +112,7 @@ export class Sampler {
     [this.#paths, this.#left] = this.#inputs.length > MOST_LEVELS ? [undefined, conditions] : this.#diagram();
   }
 
-  #bitsFrom(input: (level: number) => number): Map<Term, number[]> {
+  #bitsFrom(input: (level: number) => number): Map<SolverTerm, number[]> {
     const bits = this.#patterns.map((pattern) => [...pattern] as number[]);
     for (const [level, { variable, bit }] of this.#inputs.entries()) bits[variable][bit] = input(level);
     return new Map(this.#variables.map((variable, at) => [variable, bits[at]]));
@@ -122,7 +122,7 @@ export class Sampler {
     return this.#wanted?.includes(this.#variables[this.#inputs[level].variable]) ?? true;
   }
 
-  #diagram(): [Paths | undefined, readonly Term[]] {
+  #diagram(): [Paths | undefined, readonly SolverTerm[]] {
     const diagrams = new Diagrams();
     const { root, left } = conjoin(
       this.#conditions,
@@ -204,7 +204,7 @@ export class Sampler {
     const levels = [...this.#inputs.keys()].filter((level) => this.#isWanted(level));
     if (!paths || this.#left.length > 0 || 2 ** (paths.shares[paths.root] + levels.length) > MOST_LISTED + 1)
       return undefined;
-    const pattern = this.#patterns[this.#variables.indexOf(this.#wanted?.[0] as Term)];
+    const pattern = this.#patterns[this.#variables.indexOf(this.#wanted?.[0] as SolverTerm)];
     const values: bigint[] = [];
     const list = (node: number, depth: number, value: bigint): void => {
       if (node !== 0 && depth === levels.length) values.push(value);

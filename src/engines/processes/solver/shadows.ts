@@ -6,7 +6,7 @@ import { known, onesOf } from '../../../compiler/values/vector.ts';
 import { Stream } from '../runtime/stream.ts';
 import { Cycle } from './cycle.ts';
 import type { Demand } from './solve.ts';
-import type { Solution, Term, Terms } from './terms.ts';
+import type { Solution, SolverTerm, Terms } from './terms.ts';
 
 /** What an object, or a static variable, keeps from one call to the next. A path is a slot, and then keys. */
 export class RandomState {
@@ -48,19 +48,19 @@ export class Unknowns {
   readonly solution: Solution = [];
   /** The arrays whose size has been asked for, and is not settled. */
   readonly sized = new Set<Shadow>();
-  readonly #variables: Term[] = [];
+  readonly #variables: SolverTerm[] = [];
 
   constructor(terms: Terms, fourState: boolean) {
     this.terms = terms;
     this.fourState = fourState;
   }
 
-  fresh(width: number): Term {
+  fresh(width: number): SolverTerm {
     return this.#variables[this.#variables.push(this.terms.variable(this.#variables.length, width)) - 1];
   }
 
   /** That the variables have these values. */
-  asCondition(values: Solution): Term {
+  asCondition(values: Solution): SolverTerm {
     const { terms } = this;
     return values.reduce((all, value, index) => {
       const variable = this.#variables[index];
@@ -75,13 +75,13 @@ export class Shadow {
   readonly before: Value;
   /** For a dynamic array or a queue: how many elements it will have, once that is settled, and the variable for that. */
   length: number | undefined;
-  size: Term | undefined = undefined;
+  size: SolverTerm | undefined = undefined;
   readonly #unknowns: Unknowns;
   readonly #state: RandomState;
   readonly #path: string;
   /** `part`: only the parts that have been named are random. */
   random: Variable['random'] | 'part';
-  #variable: Term | undefined = undefined;
+  #variable: SolverTerm | undefined = undefined;
   #parts: Map<Value, Shadow> | undefined = undefined;
 
   constructor(
@@ -102,7 +102,7 @@ export class Shadow {
   }
 
   /** For a vector. */
-  get term(): Term {
+  get term(): SolverTerm {
     const { terms, solution, demands } = this.#unknowns;
     const { width, enumeration } = this.type as Integral;
     if (!this.#variable) {
@@ -127,7 +127,7 @@ export class Shadow {
   }
 
   /** For an array. */
-  get count(): Term {
+  get count(): SolverTerm {
     const unknowns = this.#unknowns;
     const length = this.before instanceof Dictionary ? this.before.size : this.length;
     if (length !== undefined) return unknowns.terms.constant(BigInt(length), 32);

@@ -5,30 +5,30 @@
 import type { Stream } from '../runtime/stream.ts';
 import type { Cycle } from './cycle.ts';
 import { anyValue, type Plans } from './plans.ts';
-import { addConjuncts, evaluate, independent, type Solution, type Term, variablesOf } from './terms.ts';
+import { addConjuncts, evaluate, independent, type Solution, type SolverTerm, variablesOf } from './terms.ts';
 
-export interface WeightedRange {
+export interface WeightedInterval {
   /** As integers, with their sign. */
   readonly low: bigint;
   readonly high: bigint;
   /** Of the whole range. */
   readonly weight: number;
-  readonly contains: Term;
+  readonly contains: SolverTerm;
 }
 
 export type Demand =
-  | { readonly kind: 'hard' | 'soft'; readonly condition: Term }
+  | { readonly kind: 'hard' | 'soft'; readonly condition: SolverTerm }
   /** That the value is in one of the ranges is a demand of its own. */
   | {
       readonly kind: 'dist';
-      readonly guard: Term;
-      readonly value: Term;
-      readonly ranges: readonly WeightedRange[];
+      readonly guard: SolverTerm;
+      readonly value: SolverTerm;
+      readonly ranges: readonly WeightedInterval[];
       readonly isSoft: boolean;
     }
-  | { readonly kind: 'cycle'; readonly variable: Term; readonly cycle: Cycle }
+  | { readonly kind: 'cycle'; readonly variable: SolverTerm; readonly cycle: Cycle }
   /** Variables, or parts of them, of a lower rank are drawn sooner. */
-  | { readonly kind: 'early'; readonly variable: Term; readonly rank: number };
+  | { readonly kind: 'early'; readonly variable: SolverTerm; readonly rank: number };
 
 type Of<Kind> = Extract<Demand, { kind: Kind }>;
 
@@ -37,36 +37,36 @@ export const NEEDED = Number.POSITIVE_INFINITY;
 /** How often a value of a `dist` may turn out to be ruled out, before its ranges are looked at as wholes. */
 const DIST_TRIES = 16;
 
-const variablesIn = (demand: Demand): readonly Term[] =>
+const variablesIn = (demand: Demand): readonly SolverTerm[] =>
   'condition' in demand
     ? demand.condition.variables
     : 'variable' in demand
       ? demand.variable.variables
       : variablesOf([demand.guard, demand.value]);
 
-const pickWeighted = (ranges: readonly WeightedRange[], stream: Stream): WeightedRange =>
+const pickWeighted = (ranges: readonly WeightedInterval[], stream: Stream): WeightedInterval =>
   ranges[stream.weighted(ranges.map(({ weight }) => weight))];
 
 /** Conditions that have a solution, and are narrowed a step at a time. */
 class Narrowing {
-  conditions: readonly Term[];
+  conditions: readonly SolverTerm[];
   /** The variables that have their values. */
-  decided: ReadonlyMap<Term, Term> = new Map();
+  decided: ReadonlyMap<SolverTerm, SolverTerm> = new Map();
   readonly #plans: Plans;
   readonly #stream: Stream;
 
-  constructor(conditions: readonly Term[], plans: Plans, stream: Stream) {
+  constructor(conditions: readonly SolverTerm[], plans: Plans, stream: Stream) {
     this.conditions = conditions;
     this.#plans = plans;
     this.#stream = stream;
   }
 
-  now(term: Term): Term {
+  now(term: SolverTerm): SolverTerm {
     return this.decided.size === 0 ? term : this.#plans.terms.substitute(term, this.decided);
   }
 
   /** Adds a condition, unless that would leave no solution. */
-  narrow(condition: Term, isSure = false): boolean {
+  narrow(condition: SolverTerm, isSure = false): boolean {
     const { terms } = this.#plans;
     const added = addConjuncts(this.now(condition), []);
     let conditions = [...this.conditions, ...added];
@@ -78,7 +78,7 @@ class Narrowing {
       else if (each.operator === 'equal' && a.operator === 'variable' && b.value !== undefined) decided.set(a, b);
     }
     if (decided.size > this.decided.size) {
-      const [done, before] = [new Map<Term, Term>(), conditions];
+      const [done, before] = [new Map<SolverTerm, SolverTerm>(), conditions];
       conditions = [];
       for (const each of before) addConjuncts(terms.substitute(each, decided, done), conditions);
     }
@@ -87,20 +87,20 @@ class Narrowing {
     return true;
   }
 
-  #settle(term: Term, value: bigint, isSure = true): boolean {
+  #settle(term: SolverTerm, value: bigint, isSure = true): boolean {
     const { terms } = this.#plans;
     return this.narrow(terms.equal(term, terms.constant(BigInt.asUintN(term.width, value), term.width)), isSure);
   }
 
   /** Its value in one solution. With `isEven`, each value that its variables can take is as likely. */
-  #sample(term: Term, isEven: boolean, conditions = this.conditions): bigint {
+  #sample(term: SolverTerm, isEven: boolean, conditions = this.conditions): bigint {
     const solution: Solution = [];
     for (const variable of term.variables) solution[variable.index] = anyValue(variable, this.#stream);
     this.#plans.planFor(conditions, isEven ? term.variables : undefined).draw(this.#stream, solution);
     return evaluate(term, solution);
   }
 
-  decide(variables: readonly Term[]): void {
+  decide(variables: readonly SolverTerm[]): void {
     const open = variables.map((variable) => this.now(variable)).filter(({ value }) => value === undefined);
     if (open.length === 0) return;
     const all = this.#plans.terms.reduce('join', open);
@@ -126,7 +126,8 @@ class Narrowing {
       const { low, high } = pickWeighted(dist.ranges, this.#stream);
       if (this.#settle(value, low === high ? low : low + this.#stream.below(high - low + 1n), false)) return;
     }
-    const within = ({ contains }: WeightedRange): Term[] => addConjuncts(this.now(contains), [...this.conditions]);
+    const within = ({ contains }: WeightedInterval): SolverTerm[] =>
+      addConjuncts(this.now(contains), [...this.conditions]);
     const open = dist.ranges.filter((range) => this.#plans.planFor(within(range)).isSatisfiable);
     if (open.length > 0) this.#settle(value, this.#sample(value, true, within(pickWeighted(open, this.#stream))));
   }
@@ -135,7 +136,7 @@ class Narrowing {
 const only = <Kind extends Demand['kind']>(demands: readonly Demand[], kind: Kind): (Demand & { kind: Kind })[] =>
   demands.filter((demand): demand is Demand & { kind: Kind } => demand.kind === kind);
 
-function narrowed(demands: readonly Demand[], hard: readonly Term[], plans: Plans, stream: Stream): Narrowing {
+function narrowed(demands: readonly Demand[], hard: readonly SolverTerm[], plans: Plans, stream: Stream): Narrowing {
   const state = new Narrowing(hard, plans, stream);
   for (const { condition } of only(demands, 'soft').reverse()) state.narrow(condition);
   for (const cycle of only(demands, 'cycle')) state.followCycle(cycle);
@@ -162,13 +163,14 @@ function narrowed(demands: readonly Demand[], hard: readonly Term[], plans: Plan
  */
 export function solve(demands: readonly Demand[], plans: Plans, stream: Stream): Solution | undefined {
   const solution: Solution = [];
-  const conditionsOf = (group: readonly Demand[]): Term[] => only(group, 'hard').map(({ condition }) => condition);
+  const conditionsOf = (group: readonly Demand[]): SolverTerm[] =>
+    only(group, 'hard').map(({ condition }) => condition);
   const isPlain = (group: readonly Demand[]): boolean => group.every(({ kind }) => kind === 'hard');
   const hasNeeded = (group: readonly Demand[]): boolean =>
     group.some((each) => each.kind === 'early' && each.rank === NEEDED);
   const isPartial = hasNeeded(demands);
   for (const group of isPlain(demands) ? [demands] : independent(demands, variablesIn)) {
-    let conditions: readonly Term[] = conditionsOf(group);
+    let conditions: readonly SolverTerm[] = conditionsOf(group);
     if ((isPartial || !isPlain(group)) && !plans.planFor(conditions).isSatisfiable) return undefined;
     if (isPartial && !hasNeeded(group)) continue;
     if (!isPlain(group)) {

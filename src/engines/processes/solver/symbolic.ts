@@ -6,7 +6,7 @@ import { operandsOf } from '../../../compiler/design/walk.ts';
 import type { Token } from '../../../compiler/sources/tokens.ts';
 import { itemAt } from '../../../compiler/values/array-methods.ts';
 import type { Implementation, Lambda } from '../../../compiler/values/builtin-table.ts';
-import { type Operation, operate } from '../../../compiler/values/operators.ts';
+import { operate, type PureOperation } from '../../../compiler/values/operators.ts';
 import {
   type ClassObject,
   Dictionary,
@@ -17,21 +17,21 @@ import {
 import { known, maskOf, onesOf, Unknown, unknownOf, type Vector } from '../../../compiler/values/vector.ts';
 import { widthOf } from '../places.ts';
 import { Shadow, type Unknowns } from './shadows.ts';
-import { type Operator, Term, type Terms, variablesOf } from './terms.ts';
+import { type Operator, SolverTerm, type Terms, variablesOf } from './terms.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
 /** A vector that may be random is a term, and a list may hold those. */
-export type Symbolic = Value | Term | Shadow | readonly Symbolic[];
+export type Symbolic = Value | SolverTerm | Shadow | readonly Symbolic[];
 
 /** Thrown by an expression that cannot be read until some variables, or the size of an array, are settled. */
 export class Waiting {
-  readonly variables: readonly Term[];
+  readonly variables: readonly SolverTerm[];
   readonly array: Shadow | undefined;
   /** The standard, too, solves these first (18.5.8.1, 18.5.12), so that it may fail where there is a solution. */
   readonly isStandard: boolean;
 
-  constructor(variables: readonly Term[], isStandard: boolean, array?: Shadow) {
+  constructor(variables: readonly SolverTerm[], isStandard: boolean, array?: Shadow) {
     this.variables = variables;
     this.isStandard = isStandard;
     this.array = array;
@@ -78,7 +78,7 @@ const REDUCTIONS: Readonly<Record<string, Operator>> = {
 };
 const LONGEST_CHOICE = 1024;
 
-export class Reader {
+export class SymbolicReader {
   /** What the indices of loops, and the like, stand for. */
   readonly bound = new Map<Variable, Symbolic>();
   readonly #terms: Terms;
@@ -86,7 +86,7 @@ export class Reader {
   readonly #outside: ConstraintSet['outside'];
   readonly #args: readonly unknown[];
   /** That no divisor is 0 and no index is outside its array. The comparison round them holds only if this does. */
-  #isSound: Term;
+  #isSound: SolverTerm;
 
   constructor(around: SymbolicContext, { outside }: ConstraintSet, args: readonly unknown[]) {
     this.#terms = around.unknowns.terms;
@@ -96,23 +96,23 @@ export class Reader {
     this.#isSound = this.#terms.yes;
   }
 
-  term(node: Expression): Term {
+  term(node: Expression): SolverTerm {
     return this.asTerm(this.read(node), node);
   }
 
-  asTerm(value: Symbolic, { type, at }: Pick<Expression, 'type' | 'at'>): Term {
-    if (value instanceof Term) return value;
+  asTerm(value: Symbolic, { type, at }: Pick<Expression, 'type' | 'at'>): SolverTerm {
+    if (value instanceof SolverTerm) return value;
     if (value instanceof Shadow) return value.term;
     if (value instanceof Unknown && this.#around.unknowns.fourState)
       throw new NoValue(at, 'this has an x or a z, which no constraint can hold');
     return this.#terms.constant(onesOf(value as Vector), widthOf({ type }));
   }
 
-  condition(node: Expression): Term {
+  condition(node: Expression): SolverTerm {
     return this.#soundly(() => this.#terms.any(this.term(node)));
   }
 
-  #soundly(read: () => Term): Term {
+  #soundly(read: () => SolverTerm): SolverTerm {
     const outer = this.#isSound;
     this.#isSound = this.#terms.yes;
     try {
@@ -125,10 +125,10 @@ export class Reader {
 
   /** The values of expressions that must not be random, or no longer. */
   known(nodes: readonly Expression[], isStandard = false): Value[] {
-    const open: Term[] = [];
+    const open: SolverTerm[] = [];
     const settle = (value: Symbolic, type: Type): Value => {
-      if (value instanceof Term || (value instanceof Shadow && type.kind === 'integral')) {
-        const term = value instanceof Term ? value : value.term;
+      if (value instanceof SolverTerm || (value instanceof Shadow && type.kind === 'integral')) {
+        const term = value instanceof SolverTerm ? value : value.term;
         if (term.value === undefined) open.push(term);
         return known(term.value ?? 0n, term.width);
       }
@@ -158,7 +158,7 @@ export class Reader {
   }
 
   /** The vectors in a value. */
-  leaves(value: Symbolic, { type, at }: Pick<Expression, 'type' | 'at'>): Term[] {
+  leaves(value: Symbolic, { type, at }: Pick<Expression, 'type' | 'at'>): SolverTerm[] {
     if (type.kind === 'integral') return [this.asTerm(value, { type, at })];
     if (!isAggregate(type)) return [];
     return this.entries(value, type).flatMap(([key, part]) =>
@@ -176,13 +176,13 @@ export class Reader {
   }
 
   /** A number, or a signed term of 66 bits. */
-  position({ index, scale, bias }: Position): number | Term {
+  position({ index, scale, bias }: Position): number | SolverTerm {
     if (!index) return bias;
     const terms = this.#terms;
     const [term, { width, signed }] = [this.term(index), index.type as Integral];
     if (term.value !== undefined) return bias + scale * Number(signed ? BigInt.asIntN(width, term.value) : term.value);
     const wide = Math.max(width, 32) + 34;
-    const constant = (value: number): Term => terms.constant(BigInt.asUintN(wide, BigInt(value)), wide);
+    const constant = (value: number): SolverTerm => terms.constant(BigInt.asUintN(wide, BigInt(value)), wide);
     return terms.binary(
       'add',
       terms.binary('multiply', terms.resize(term, wide, signed), constant(scale)),
@@ -208,7 +208,7 @@ export class Reader {
     );
   }
 
-  #slice(node: Of<'slice'>): Term {
+  #slice(node: Of<'slice'>): SolverTerm {
     const terms = this.#terms;
     const [whole, at, width] = [this.term(node.base), this.position(node.offset), widthOf(node)];
     if (typeof at !== 'number') {
@@ -286,8 +286,8 @@ export class Reader {
         return this.#builtin(node);
       default:
         return (
-          this.#operation(node as Operation) ??
-          operate(node as Operation, this.known(operandsOf(node)), this.#around.unknowns.fourState)
+          this.#operation(node as PureOperation) ??
+          operate(node as PureOperation, this.known(operandsOf(node)), this.#around.unknowns.fourState)
         );
     }
   }
@@ -299,11 +299,11 @@ export class Reader {
     return object as ClassObject;
   }
 
-  #bitsOf(term: Term): Term[] {
+  #bitsOf(term: SolverTerm): SolverTerm[] {
     return Array.from({ length: term.width }, (_, at) => this.#terms.extract(term, at, 1));
   }
 
-  #operation(node: Exclude<Operation, { kind: 'slice' }> | Operation): Symbolic | undefined {
+  #operation(node: Exclude<PureOperation, { kind: 'slice' }> | PureOperation): Symbolic | undefined {
     const terms = this.#terms;
     const [first] = operandsOf(node);
     if (node.kind === 'convert' && isList(node.type) && isList(first.type)) return this.read(first);
@@ -342,10 +342,10 @@ export class Reader {
   }
 
   /** One side may decide it, even where the other has no value. */
-  #logical({ operator, left, right }: Of<'binary'>): Term {
+  #logical({ operator, left, right }: Of<'binary'>): SolverTerm {
     const terms = this.#terms;
     const decisive = operator === '&&' ? terms.no : terms.yes;
-    let first: Term;
+    let first: SolverTerm;
     try {
       first = this.condition(left);
     } catch (error) {
@@ -355,7 +355,7 @@ export class Reader {
     return first === decisive ? first : terms.binary(operator === '&&' ? 'and' : 'or', first, this.condition(right));
   }
 
-  #comparison({ operator, left, right }: Of<'binary'>): Term {
+  #comparison({ operator, left, right }: Of<'binary'>): SolverTerm {
     const terms = this.#terms;
     const [subject, { signed, width }] = [this.read(left), left.type as Integral];
     const other = this.read(right);
@@ -375,7 +375,7 @@ export class Reader {
     return operator[0] === '=' ? same : terms.not(same);
   }
 
-  #binary(node: Of<'binary'>): Term | undefined {
+  #binary(node: Of<'binary'>): SolverTerm | undefined {
     const terms = this.#terms;
     const { operator, left, right } = node;
     if (operator === '&&' || operator === '||') return this.#logical(node);
@@ -391,7 +391,7 @@ export class Reader {
   }
 
   /** By squaring, and for a negative exponent by Table 11-4. */
-  #power(base: Term, exponent: Term, { left, right }: Of<'binary'>): Term {
+  #power(base: SolverTerm, exponent: SolverTerm, { left, right }: Of<'binary'>): SolverTerm {
     const terms = this.#terms;
     const bits = this.#bitsOf(exponent);
     const [zero, one, ones] = [0n, 1n, maskOf(base.width)].map((value) => terms.constant(value, base.width));

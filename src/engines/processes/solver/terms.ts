@@ -18,25 +18,32 @@ export type Operator = (typeof OPERATORS)[number];
 
 const CODES = new Map(OPERATORS.map((operator, code) => [operator, code]));
 const COMMUTATIVE: readonly Operator[] = ['and', 'or', 'xor', 'add', 'multiply', 'equal'];
-const NONE: readonly Term[] = [];
+const NONE: readonly SolverTerm[] = [];
 
 /** By the number of each variable. */
 export type Solution = bigint[];
 
-export class Term {
+export class SolverTerm {
   readonly id: number;
   readonly operator: Operator;
   readonly width: number;
-  readonly operands: readonly Term[];
+  readonly operands: readonly SolverTerm[];
   /** The number of a variable, or the lowest bit that is extracted. */
   readonly index: number;
   /** Of a constant. */
   readonly value: bigint | undefined;
   /** The next that has the same hash. */
-  sibling: Term | undefined = undefined;
-  #variables: readonly Term[] | undefined = undefined;
+  sibling: SolverTerm | undefined = undefined;
+  #variables: readonly SolverTerm[] | undefined = undefined;
 
-  constructor(id: number, operator: Operator, width: number, operands: readonly Term[], index: number, value?: bigint) {
+  constructor(
+    id: number,
+    operator: Operator,
+    width: number,
+    operands: readonly SolverTerm[],
+    index: number,
+    value?: bigint,
+  ) {
     this.id = id;
     this.operator = operator;
     this.width = width;
@@ -45,21 +52,21 @@ export class Term {
     this.value = value;
   }
 
-  get variables(): readonly Term[] {
+  get variables(): readonly SolverTerm[] {
     if (this.#variables) return this.#variables;
-    const reached = new Set<Term>([this]);
+    const reached = new Set<SolverTerm>([this]);
     for (const term of reached) for (const operand of term.operands) reached.add(operand);
     this.#variables = [...reached].filter(({ operator }) => operator === 'variable');
     return this.#variables;
   }
 }
 
-export const variablesOf = (terms: readonly Term[]): Term[] =>
+export const variablesOf = (terms: readonly SolverTerm[]): SolverTerm[] =>
   [...new Set(terms.flatMap(({ variables }) => variables))].sort((a, b) => a.index - b.index);
 
 /** A division by zero gives 0. */
 function compute(
-  { operator, width, operands, index }: Omit<Term, 'id' | 'value' | 'sibling' | 'variables'>,
+  { operator, width, operands, index }: Omit<SolverTerm, 'id' | 'value' | 'sibling' | 'variables'>,
   a: bigint,
   b: bigint,
 ): bigint {
@@ -108,7 +115,7 @@ function compute(
   }
 }
 
-export function evaluate(term: Term, solution: Solution, known = new Map<Term, bigint>()): bigint {
+export function evaluate(term: SolverTerm, solution: Solution, known = new Map<SolverTerm, bigint>()): bigint {
   if (term.operator === 'variable') return solution[term.index];
   let value = term.value ?? known.get(term);
   if (value !== undefined) return value;
@@ -125,12 +132,12 @@ export function evaluate(term: Term, solution: Solution, known = new Map<Term, b
 /** Makes terms, folding what it can. */
 export class Terms {
   count = 0;
-  readonly #constants = new Map<number, Map<bigint, Term>>();
-  readonly #byHash = new Map<number, Term>();
+  readonly #constants = new Map<number, Map<bigint, SolverTerm>>();
+  readonly #byHash = new Map<number, SolverTerm>();
   readonly no = this.constant(0n, 1);
   readonly yes = this.constant(1n, 1);
 
-  constant(value: bigint, width: number): Term {
+  constant(value: bigint, width: number): SolverTerm {
     let known = this.#constants.get(width);
     if (!known) {
       known = new Map();
@@ -138,17 +145,17 @@ export class Terms {
     }
     let term = known.get(value);
     if (!term) {
-      term = new Term(this.count++, 'constant', width, NONE, 0, value);
+      term = new SolverTerm(this.count++, 'constant', width, NONE, 0, value);
       known.set(value, term);
     }
     return term;
   }
 
-  variable(index: number, width: number): Term {
+  variable(index: number, width: number): SolverTerm {
     return this.#intern('variable', width, NONE, index);
   }
 
-  #intern(operator: Operator, width: number, operands: readonly Term[], index: number): Term {
+  #intern(operator: Operator, width: number, operands: readonly SolverTerm[], index: number): SolverTerm {
     let hash = Math.imul(width + (index << 11), 0x9e3779b1) + (CODES.get(operator) as number);
     for (const { id } of operands) hash = Math.imul(hash ^ id, 0x85ebca6b) + (hash >>> 13);
     hash &= 0x3fffffff;
@@ -158,23 +165,23 @@ export class Terms {
       const own = term.operands;
       if (isAlike && own[0] === operands[0] && own[1] === operands[1] && own[2] === operands[2]) return term;
     }
-    const term = new Term(this.count++, operator, width, operands, index);
+    const term = new SolverTerm(this.count++, operator, width, operands, index);
     term.sibling = first;
     this.#byHash.set(hash, term);
     return term;
   }
 
-  #make(operator: Operator, width: number, operands: readonly Term[], index = 0): Term {
+  #make(operator: Operator, width: number, operands: readonly SolverTerm[], index = 0): SolverTerm {
     const [a, b] = [operands[0].value, operands.length > 1 ? operands[1].value : 0n];
     if (a === undefined || b === undefined) return this.#intern(operator, width, operands, index);
     return this.constant(compute({ operator, width, operands, index }, a, b), width);
   }
 
-  not(a: Term): Term {
+  not(a: SolverTerm): SolverTerm {
     return a.operator === 'not' ? a.operands[0] : this.#make('not', a.width, [a]);
   }
 
-  binary(operator: Operator, a: Term, b: Term): Term {
+  binary(operator: Operator, a: SolverTerm, b: SolverTerm): SolverTerm {
     if (a.value !== undefined && b.value === undefined && COMMUTATIVE.includes(operator))
       return this.binary(operator, b, a);
     const isComparison = operator === 'equal' || operator === 'less' || operator === 'signedLess';
@@ -186,7 +193,7 @@ export class Terms {
     );
   }
 
-  #withConstant(operator: Operator, a: Term, b: bigint): Term | undefined {
+  #withConstant(operator: Operator, a: SolverTerm, b: bigint): SolverTerm | undefined {
     const { width, operands } = a;
     switch (operator) {
       case 'and':
@@ -217,33 +224,33 @@ export class Terms {
     }
   }
 
-  and(a: Term, b: Term): Term {
+  and(a: SolverTerm, b: SolverTerm): SolverTerm {
     return this.binary('and', a, b);
   }
 
-  or(a: Term, b: Term): Term {
+  or(a: SolverTerm, b: SolverTerm): SolverTerm {
     return this.binary('or', a, b);
   }
 
-  equal(a: Term, b: Term): Term {
+  equal(a: SolverTerm, b: SolverTerm): SolverTerm {
     return this.binary('equal', a, b);
   }
 
-  atMost(a: Term, b: Term, signed: boolean): Term {
+  atMost(a: SolverTerm, b: SolverTerm, signed: boolean): SolverTerm {
     return this.not(this.binary(signed ? 'signedLess' : 'less', b, a));
   }
 
   /** Whether any bit is 1. */
-  any(a: Term): Term {
+  any(a: SolverTerm): SolverTerm {
     return a.width === 1 ? a : this.not(this.equal(a, this.constant(0n, a.width)));
   }
 
-  choose(test: Term, whenTrue: Term, whenFalse: Term): Term {
+  choose(test: SolverTerm, whenTrue: SolverTerm, whenFalse: SolverTerm): SolverTerm {
     if (test.value !== undefined || whenTrue === whenFalse) return test.value ? whenTrue : whenFalse;
     return this.#intern('choose', whenTrue.width, [test, whenTrue, whenFalse], 0);
   }
 
-  extract(a: Term, low: number, width: number): Term {
+  extract(a: SolverTerm, low: number, width: number): SolverTerm {
     if (width === a.width) return a;
     const last = a.operands[a.operands.length - 1];
     if ((a.operator === 'join' || a.operator === 'signExtend') && low + width <= last.width)
@@ -251,13 +258,13 @@ export class Terms {
     return this.#make('extract', width, [a], low);
   }
 
-  resize(a: Term, width: number, signed: boolean): Term {
+  resize(a: SolverTerm, width: number, signed: boolean): SolverTerm {
     if (width <= a.width) return this.extract(a, 0, width);
     return signed ? this.#make('signExtend', width, [a]) : this.binary('join', this.constant(0n, width - a.width), a);
   }
 
   /** By halves, so that a long list makes no deep term. The list is not empty. */
-  reduce(operator: Operator, items: readonly Term[]): Term {
+  reduce(operator: Operator, items: readonly SolverTerm[]): SolverTerm {
     const middle = items.length >>> 1;
     if (middle === 0) return items[0];
     return this.binary(
@@ -267,7 +274,7 @@ export class Terms {
     );
   }
 
-  distinct(items: readonly Term[]): Term {
+  distinct(items: readonly SolverTerm[]): SolverTerm {
     return this.reduce(
       'and',
       items.flatMap((a, at) => items.slice(0, at).map((b) => this.not(this.equal(a, b)))),
@@ -275,7 +282,11 @@ export class Terms {
   }
 
   /** What takes the place of a variable may hold others that are to be replaced. */
-  substitute(term: Term, replacements: ReadonlyMap<Term, Term>, done = new Map<Term, Term>()): Term {
+  substitute(
+    term: SolverTerm,
+    replacements: ReadonlyMap<SolverTerm, SolverTerm>,
+    done = new Map<SolverTerm, SolverTerm>(),
+  ): SolverTerm {
     if (term.value !== undefined) return term;
     let result = done.get(term);
     if (result) return result;
@@ -294,14 +305,14 @@ export class Terms {
 }
 
 /** Adds the conditions that together make up one, less those that always hold. */
-export function addConjuncts(condition: Term, into: Term[]): Term[] {
+export function addConjuncts(condition: SolverTerm, into: SolverTerm[]): SolverTerm[] {
   if (condition.operator === 'and') for (const operand of condition.operands) addConjuncts(operand, into);
   else if (condition.value !== 1n) into.push(condition);
   return into;
 }
 
 /** Divides items so that no two groups share a variable. Those that have no variable are a group too. */
-export function independent<T>(items: readonly T[], variablesIn: (item: T) => readonly Term[]): T[][] {
+export function independent<T>(items: readonly T[], variablesIn: (item: T) => readonly SolverTerm[]): T[][] {
   const leaders: number[] = [];
   const leaderOf = (index: number): number => {
     let leader = index;

@@ -1,8 +1,15 @@
 /** What assertions need that is no logic: sampling, deferred reports, and monitors (compiler/assertions/monitor.ts). */
 import type { Ending, MonitorCall } from '../../../compiler/assertions/monitor.ts';
 import { progress, type Sample } from '../../../compiler/assertions/progress.ts';
-import type { Property } from '../../../compiler/assertions/property.ts';
-import { FALSE, type Held, type Locals, type Term, TRUE, verdictAtEnd } from '../../../compiler/assertions/terms.ts';
+import type { ElaboratedProperty } from '../../../compiler/assertions/property.ts';
+import {
+  FALSE,
+  type Locals,
+  type LocalValue,
+  type Term,
+  TRUE,
+  verdictAtEnd,
+} from '../../../compiler/assertions/terms.ts';
 import type { Builtin } from '../../../compiler/design/design.ts';
 import { type BuiltinTable, implement, type Lambda } from '../../../compiler/values/builtin-table.ts';
 import { copyOf, defaultValue, type Value } from '../../../compiler/values/value.ts';
@@ -28,7 +35,7 @@ class Attempts {
   readonly verdicts = new Map<number, boolean>();
   readonly #call: MonitorCall;
   readonly #machine: Machine;
-  readonly #property: Property;
+  readonly #property: ElaboratedProperty;
   readonly #defaults: readonly Value[];
   readonly #canMerge: boolean;
   #running: Attempt[] = [];
@@ -56,7 +63,7 @@ class Attempts {
     return attempt.ticket ?? 0;
   }
 
-  #held(value: Value): Held {
+  #held(value: Value): LocalValue {
     return { key: typeof value === 'object' ? `#${++this.#serial}` : JSON.stringify(`${value}`), value };
   }
 

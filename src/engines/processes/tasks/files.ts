@@ -8,7 +8,7 @@ import { type Reference, toNumber, type Value } from '../../../compiler/values/v
 import { fromBytes, insert, Unknown, type Vector } from '../../../compiler/values/vector.ts';
 import type { OpenFile } from '../../files/open-files.ts';
 import type { Machine } from '../runtime/machine.ts';
-import { assignTo, type Output, type Source, scan, sourceOfText } from './scanning.ts';
+import { assignTo, type ScanSource, type ScanTarget, scan, sourceOfText } from './scanning.ts';
 
 /** A descriptor with bit 31 set names one file. Any other is a set of channels, of which bit 0 is standard output. */
 const SINGLE = 1 << 31;
@@ -72,12 +72,12 @@ const readable = (descriptor: number, machine: Machine): OpenFile | undefined =>
   return file && /[r+]/.test(file.mode) ? file : undefined;
 };
 
-const sourceOf = (file: OpenFile | undefined): Source => ({
+const sourceOf = (file: OpenFile | undefined): ScanSource => ({
   next: () => file?.readByte() ?? END_OF_FILE,
   putBack: (byte) => void file?.returned.push(byte),
 });
 
-const outputsOf = ({ args }: Builtin, first: number, references: readonly Reference[]): Output[] =>
+const outputsOf = ({ args }: Builtin, first: number, references: readonly Reference[]): ScanTarget[] =>
   references.map((reference, at) => ({ reference, type: args[first + at].type }));
 
 function seek(file: OpenFile | undefined, offset: number, from: number): number {

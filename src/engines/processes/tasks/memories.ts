@@ -15,11 +15,11 @@ import {
 } from '../../../compiler/values/value.ts';
 import { fromDigits, known, onesOf, type Vector } from '../../../compiler/values/vector.ts';
 import { readMemoryBytes } from '../../../frontend/memory-files/memory-file.ts';
-import type { Target } from '../../../frontend/memory-files/target.ts';
+import type { MemoryTarget } from '../../../frontend/memory-files/target.ts';
 import type { Machine } from '../runtime/machine.ts';
 
 /** A memory as a row of words, by flat address. In every dimension the lowest index comes first (21.4.3). */
-interface Memory extends Omit<Target, 'radix'> {
+interface Memory extends Omit<MemoryTarget, 'radix'> {
   readonly word: Integral;
   get(address: number): Vector | undefined;
   set(address: number, value: Vector): void;

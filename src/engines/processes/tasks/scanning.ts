@@ -5,18 +5,18 @@ import type { TimeFormat } from '../../../compiler/values/format.ts';
 import { convert, type Reference, roundHalfAway, type Value } from '../../../compiler/values/value.ts';
 import { fromDigits, fromMasks, known, maskOf, type Vector, withoutX } from '../../../compiler/values/vector.ts';
 
-export interface Source {
+export interface ScanSource {
   /** -1 at the end. */
   next(): number;
   putBack(byte: number): void;
 }
 
-export function sourceOfText(text: string): Source {
+export function sourceOfText(text: string): ScanSource {
   let at = 0;
   return { next: () => (at < text.length ? text.charCodeAt(at++) : -1), putBack: () => void at-- };
 }
 
-export interface Output {
+export interface ScanTarget {
   readonly type: Type;
   readonly reference: Reference;
 }
@@ -27,7 +27,7 @@ export interface ScanSetting {
   readonly fourState: boolean;
 }
 
-export function assignTo({ type, reference }: Output, value: Value, from: Type, fourState: boolean): void {
+export function assignTo({ type, reference }: ScanTarget, value: Value, from: Type, fourState: boolean): void {
   const converted = convert(value, from, type);
   reference.set(fourState || type.kind !== 'integral' ? converted : withoutX(converted as Vector, type.width));
 }
@@ -45,7 +45,7 @@ const FIELDS: Readonly<Record<string, RegExp>> = {
 const ALIASES: Readonly<Record<string, string>> = { x: 'h', e: 'f', g: 'f', t: 'f' };
 const DIGIT_BITS: Readonly<Record<string, number>> = { b: 1, o: 3, h: 4, d: 1 };
 
-function take(source: Source, pattern: RegExp, most: number): string {
+function take(source: ScanSource, pattern: RegExp, most: number): string {
   let text = '';
   while (text.length < most) {
     const byte = source.next();
@@ -59,10 +59,10 @@ function take(source: Source, pattern: RegExp, most: number): string {
   return text;
 }
 
-const skipSpace = (source: Source): string => take(source, /\s$/, Number.POSITIVE_INFINITY);
+const skipSpace = (source: ScanSource): string => take(source, /\s$/, Number.POSITIVE_INFINITY);
 
 /** `%u` and `%z`: words of 32 bits, as `$fwrite` writes them. */
-function rawField(source: Source, width: number, planes: number): [Value, Type] | undefined {
+function rawField(source: ScanSource, width: number, planes: number): [Value, Type] | undefined {
   const bits = [0n, 0n];
   for (let low = 0; low < width; low += 32) {
     for (let plane = 0; plane < planes; plane++) {
@@ -78,7 +78,7 @@ function rawField(source: Source, width: number, planes: number): [Value, Type] 
 }
 
 function field(
-  source: Source,
+  source: ScanSource,
   letter: string,
   most: number,
   width: number,
@@ -109,7 +109,7 @@ function field(
 }
 
 /** Gives how many outputs were assigned, or -1 if the input ended before anything could be. */
-export function scan(source: Source, format: string, outputs: readonly Output[], setting: ScanSetting): number {
+export function scan(source: ScanSource, format: string, outputs: readonly ScanTarget[], setting: ScanSetting): number {
   let count = 0;
   const first = source.next();
   if (first < 0) return -1;

@@ -1,7 +1,7 @@
 /** Turns what Verilator wrote into C++ for clang, and into the description that the run-time half works from. */
 import type { SourcePlace } from '../../../diagnostics/diagnostic.ts';
 import type { PortShape } from '../../../kernel/logic.ts';
-import { DESIGN_FILE, type Layout, type Port, type Variable } from '../runtime/model.ts';
+import { DESIGN_FILE, type VerilatedLayout, type VerilatedPort, type VerilatedVariable } from '../runtime/model.ts';
 import { type Generated, isRoutine, unfamiliar } from './generated/code.ts';
 import { Roles } from './generated/roles.ts';
 import { type PublicName, readSymbols, symbolsText } from './generated/symbols.ts';
@@ -29,7 +29,7 @@ const OUTSIDE_STATE =
 /** The work in a slice, in steps times bytes of C++. */
 const SLICE_WORK = 2 ** 29;
 
-export function layOut(verilated: VerilatorOutput): { layout: Layout; source: Woven } {
+export function layOut(verilated: VerilatorOutput): { layout: VerilatedLayout; source: Woven } {
   const { files, top, adapted, wrapped, loops } = verilated;
   const topName = top.definition.name.text;
   const symbols = readSymbols(files, topName);
@@ -42,7 +42,7 @@ export function layOut(verilated: VerilatorOutput): { layout: Layout; source: Wo
     return slots.get(holder) as number;
   };
   const prefix = `${wrapped ? WRAPPED_SCOPE : ''}${topName}.`;
-  const variables = new Map<string, Variable>();
+  const variables = new Map<string, VerilatedVariable>();
   const markers = symbols.names.filter(({ leaf, width }) => leaf.startsWith(RANGE_MARKER) && width === 2);
   const ascending = new Set(markers.map(({ scope, leaf }) => `${scope}.${leaf.slice(RANGE_MARKER.length)}`));
   const forcedInVerilog = new Set([...symbols.declared].flatMap((member) => /^(\w+?)__Vforce/.exec(member)?.[1] ?? []));
@@ -71,8 +71,8 @@ export function layOut(verilated: VerilatorOutput): { layout: Layout; source: Wo
 
   const find = (scope: string, leaf: string): number =>
     slotOf(symbols.names.find((name) => name.scope === scope && name.leaf === leaf) as PublicName);
-  const ports = verilated.ports.map(({ name, direction, width }, index): Port => {
-    const variable = variables.get(name) as Variable;
+  const ports = verilated.ports.map(({ name, direction, width }, index): VerilatedPort => {
+    const variable = variables.get(name) as VerilatedVariable;
     if (direction === 'input') {
       variables.set(name, {
         ...variable,

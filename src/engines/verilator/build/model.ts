@@ -14,7 +14,7 @@ import { adaptSources } from './verilog/adapt.ts';
 import { alwaysDriven, OUTER_MODULE, unseenPulls, wrappers } from './verilog/pins.ts';
 import type { Sources } from './verilog/units.ts';
 
-export interface Built extends Model {
+export interface BuiltModel extends Model {
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -26,7 +26,7 @@ export async function buildModel(
   options: SourceOptions,
   verilator: Verilator,
   progress: (message: string) => void,
-): Promise<Built> {
+): Promise<BuiltModel> {
   warmClang();
   const { warnings, ...verilated } = await verilate(sources, options, verilator);
   const { layout, source } = layOut(verilated);
@@ -47,7 +47,7 @@ export async function verilate(
   sources: Sources,
   { parameters }: SourceOptions,
   verilator: Verilator,
-): Promise<VerilatorOutput & Pick<Built, 'warnings'>> {
+): Promise<VerilatorOutput & Pick<BuiltModel, 'warnings'>> {
   const { top, syntaxErrors } = sources;
   const name = top.definition.name.text;
   let adapted = adaptSources(sources, parameters, false);

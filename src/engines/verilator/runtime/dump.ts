@@ -1,10 +1,10 @@
 /** `$dumpfile` and `$dumpvars`, carried out by the recorder that writes every other waveform. */
 import type { LogicHost } from '../../../kernel/logic.ts';
 import type { FileSystem } from '../../files/open-files.ts';
-import type { Layout } from './model.ts';
+import type { VerilatedLayout } from './model.ts';
 
 export class Dump {
-  readonly #layout: Layout;
+  readonly #layout: VerilatedLayout;
   readonly #host: LogicHost;
   readonly #files: FileSystem;
   #file = 'dump.vcd';
@@ -12,7 +12,7 @@ export class Dump {
   #state: 'unasked' | 'asked' | 'recording' = 'unasked';
   readonly #warned = new Set<string>();
 
-  constructor(layout: Layout, host: LogicHost, files: FileSystem) {
+  constructor(layout: VerilatedLayout, host: LogicHost, files: FileSystem) {
     this.#layout = layout;
     this.#host = host;
     this.#files = files;

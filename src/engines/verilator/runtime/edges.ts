@@ -4,9 +4,9 @@
  * If a whole slice leaves a self-contained design as it found it, every later one will too, so they are skipped.
  */
 import type { ClockInput, EdgeEngine } from '../../../kernel/logic.ts';
-import type { Layout } from './model.ts';
+import type { VerilatedLayout } from './model.ts';
 import type { Reports } from './reports.ts';
-import type { Store, StoredSignal } from './signals.ts';
+import type { SignalStore, StoredSignal } from './signals.ts';
 import type { Taps } from './taps.ts';
 
 const LARGEST_COPIED_STATE = 1 << 20;
@@ -14,8 +14,8 @@ const LARGEST_COPIED_STATE = 1 << 20;
 export class Edges implements EdgeEngine {
   stalled = false;
   readonly checkpoint: (() => () => void) | undefined;
-  readonly #store: Store;
-  readonly #layout: Layout;
+  readonly #store: SignalStore;
+  readonly #layout: VerilatedLayout;
   readonly #taps: Taps;
   readonly #jump: boolean;
   readonly #guarded: (step: () => void) => void;
@@ -23,8 +23,8 @@ export class Edges implements EdgeEngine {
   #boundVersion = -1;
 
   constructor(
-    store: Store,
-    layout: Layout,
+    store: SignalStore,
+    layout: VerilatedLayout,
     parts: { taps: Taps; reports: Reports; jump: boolean; guarded: (step: () => void) => void },
   ) {
     this.#store = store;

@@ -5,26 +5,26 @@ import { entriesFor, toWord } from '../../../values/bits.ts';
 import { type FileSystem, OpenFiles } from '../../files/open-files.ts';
 import { Dump } from './dump.ts';
 import { Edges } from './edges.ts';
-import { Machine } from './machine.ts';
+import { VerilatorMachine } from './machine.ts';
 import { loadMemory } from './memory-files.ts';
-import { bytesFor, type Layout, type Port, type Variable } from './model.ts';
+import { bytesFor, type VerilatedLayout, type VerilatedPort, type VerilatedVariable } from './model.ts';
 import { Reports, UNWIND } from './reports.ts';
-import { Store, StoredSignal } from './signals.ts';
+import { SignalStore, StoredSignal } from './signals.ts';
 import { Taps } from './taps.ts';
 import { systemCalls } from './wasi.ts';
 
 export class VerilatedLogic implements Logic {
   readonly ports: readonly LogicPort[];
   readonly edges: EdgeEngine | undefined;
-  readonly #layout: Layout;
+  readonly #layout: VerilatedLayout;
   readonly #host: LogicHost;
-  readonly #machine: Machine;
-  readonly #store: Store;
+  readonly #machine: VerilatorMachine;
+  readonly #store: SignalStore;
   readonly #reports: Reports;
   readonly #dump: Dump;
   readonly #files: OpenFiles;
   readonly #taps: Taps;
-  readonly #variables: ReadonlyMap<string, Variable>;
+  readonly #variables: ReadonlyMap<string, VerilatedVariable>;
   readonly #signals = new Map<string, StoredSignal>();
   #memories: readonly LogicMemory[] | undefined;
   /** Picoseconds in a tick, and ticks in a picosecond. At least one of them is 1. */
@@ -36,7 +36,7 @@ export class VerilatedLogic implements Logic {
   /** When the design's next delay ends, in ticks, or -1. */
   #nextEvent = -1n;
 
-  constructor(layout: Layout, module: WebAssembly.Module, system: FileSystem, host: LogicHost) {
+  constructor(layout: VerilatedLayout, module: WebAssembly.Module, system: FileSystem, host: LogicHost) {
     this.#layout = layout;
     this.#host = host;
     this.#tick = 10n ** BigInt(Math.max(0, layout.precision + 12));
@@ -45,8 +45,8 @@ export class VerilatedLogic implements Logic {
     this.#dump = new Dump(layout, host, system);
     this.#reports = new Reports(layout, host, (letter, text) => this.#dump.obey(letter, text));
     this.#files = new OpenFiles(system);
-    this.#machine = new Machine(module, this.#imports(module));
-    this.#store = new Store(this.#machine);
+    this.#machine = new VerilatorMachine(module, this.#imports(module));
+    this.#store = new SignalStore(this.#machine);
     this.#taps = new Taps(this.#machine);
     this.ports = layout.ports.map((port) => this.#port(port));
     if (host.timeOfStep || !(layout.hasDelays || layout.readsTime)) {
@@ -116,7 +116,7 @@ export class VerilatedLogic implements Logic {
     }
   }
 
-  #port({ name, direction, width, drive }: Port): LogicPort {
+  #port({ name, direction, width, drive }: VerilatedPort): LogicPort {
     const signal = this.signal(name) as StoredSignal;
     if (!drive) return { name, direction, width, signal };
     const machine = this.#machine;
@@ -163,7 +163,7 @@ export class VerilatedLogic implements Logic {
     return variable && !variable.words ? this.#signalAt(variable, 0) : undefined;
   }
 
-  #signalAt(variable: Variable, offset: number): StoredSignal {
+  #signalAt(variable: VerilatedVariable, offset: number): StoredSignal {
     if (variable.overridden && !this.#signals.has(variable.name)) {
       const message = `while the design's own force holds ${variable.name}, tests and waveforms see the value under it`;
       this.#host.warn({ severity: 'warning', code: 'hidden-force', message, mend: 'look at a wire that it drives' });

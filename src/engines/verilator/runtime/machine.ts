@@ -30,7 +30,7 @@ interface Exports {
 const FIELDS = { running: 2, step: 3, attention: 4 } as const;
 const LISTS = { clocks: 6, toggles: 8, watched: 10, forced: 12, taps: 14 } as const;
 
-export class Machine {
+export class VerilatorMachine {
   readonly exports: Exports;
   readonly #control: number;
   readonly #capacities = new Map<string, number>();

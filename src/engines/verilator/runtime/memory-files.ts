@@ -4,7 +4,7 @@ import { fault, type PinbenchError } from '../../../diagnostics/diagnostic.ts';
 import { readMemoryBytes } from '../../../frontend/memory-files/memory-file.ts';
 import type { Warn } from '../../../frontend/memory-files/target.ts';
 import { bytesFor } from './model.ts';
-import type { Store } from './signals.ts';
+import type { SignalStore } from './signals.ts';
 
 export interface MemoryLoad {
   readonly name: string;
@@ -22,7 +22,7 @@ export interface MemoryLoad {
 export const missingMemoryFile = (name: string): PinbenchError =>
   fault('missing-file', `cannot find the memory file ${name}`, 'put it beside the source or in the working folder');
 
-export function loadMemory(store: Store, load: MemoryLoad, warn: Warn): void {
+export function loadMemory(store: SignalStore, load: MemoryLoad, warn: Warn): void {
   const { name, bytes, radix, address, width, firstIndex, depth } = load;
   if (!bytes) throw missingMemoryFile(name);
   const lastIndex = firstIndex + depth - 1;

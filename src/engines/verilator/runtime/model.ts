@@ -2,7 +2,7 @@
 import type { SourcePlace } from '../../../diagnostics/diagnostic.ts';
 import type { LogicSignal, PortShape } from '../../../kernel/logic.ts';
 
-export interface Variable extends Pick<LogicSignal, 'name' | 'width' | 'range'> {
+export interface VerilatedVariable extends Pick<LogicSignal, 'name' | 'width' | 'range'> {
   /** Its entry in the module's table of offsets. Ports that are joined share one. */
   readonly slot: number;
   /** `constant` is a net that never changes. `bypassed` is one whose readers compute its value for themselves. */
@@ -14,7 +14,7 @@ export interface Variable extends Pick<LogicSignal, 'name' | 'width' | 'range'> 
   readonly words?: { readonly firstIndex: number; readonly depth: number };
 }
 
-export interface Port extends PortShape {
+export interface VerilatedPort extends PortShape {
   /** For a port that can float: the slots of the design's enable and of what the board gives it, and pulls in hex. */
   readonly drive?: {
     readonly enable: number;
@@ -24,10 +24,10 @@ export interface Port extends PortShape {
   };
 }
 
-export interface Layout {
+export interface VerilatedLayout {
   readonly name: string;
-  readonly ports: readonly Port[];
-  readonly variables: readonly Variable[];
+  readonly ports: readonly VerilatedPort[];
+  readonly variables: readonly VerilatedVariable[];
   /** A tick of the design's time is ten to this power seconds. */
   readonly precision: number;
   readonly hasDelays: boolean;
@@ -45,7 +45,7 @@ export interface Layout {
 }
 
 export interface Model {
-  readonly layout: Layout;
+  readonly layout: VerilatedLayout;
   readonly code: Uint8Array<ArrayBuffer>;
 }
 

@@ -8,7 +8,7 @@ import { type Diagnostic, fault, type PinbenchError } from '../../../diagnostics
 import type { LogicHost } from '../../../kernel/logic.ts';
 import { formatTime } from '../../../values/time.ts';
 import { missingMemoryFile } from './memory-files.ts';
-import { DESIGN_FILE, type Layout, MARK } from './model.ts';
+import { DESIGN_FILE, MARK, type VerilatedLayout } from './model.ts';
 
 /** As in cpp/support.cpp. */
 const [FINISH, STOP, FATAL, WARNING] = [0, 1, 2, 3];
@@ -34,7 +34,7 @@ interface Ending {
 export class Reports {
   /** Drops all output, for evaluations that the design would not have made by itself. */
   muted = false;
-  readonly #layout: Layout;
+  readonly #layout: VerilatedLayout;
   readonly #host: LogicHost;
   readonly #dump: DumpTask;
   readonly #decoder = new TextDecoder();
@@ -46,7 +46,7 @@ export class Reports {
   #monitored: string | undefined;
   #lastMonitored: string | undefined;
 
-  constructor(layout: Layout, host: LogicHost, dump: DumpTask) {
+  constructor(layout: VerilatedLayout, host: LogicHost, dump: DumpTask) {
     this.#layout = layout;
     this.#host = host;
     this.#dump = dump;

@@ -2,8 +2,8 @@
 import { fault } from '../../../diagnostics/diagnostic.ts';
 import type { LogicSignal } from '../../../kernel/logic.ts';
 import { entriesFor, ones, readEntries, toWord, type Word, writeEntries } from '../../../values/bits.ts';
-import type { Machine } from './machine.ts';
-import { bytesFor, type Variable } from './model.ts';
+import type { VerilatorMachine } from './machine.ts';
+import { bytesFor, type VerilatedVariable } from './model.ts';
 
 interface Force {
   readonly width: number;
@@ -14,8 +14,8 @@ interface Force {
 }
 
 /** The values of one design, and what is owed to the writes and forces since it was last evaluated. */
-export class Store {
-  readonly machine: Machine;
+export class SignalStore {
+  readonly machine: VerilatorMachine;
   /** An input was written. */
   inputChanged = false;
   /** Something inside was changed, which the design's own triggers cannot know of. */
@@ -24,7 +24,7 @@ export class Store {
   forceVersion = 0;
   readonly #forces = new Map<number, Force>();
 
-  constructor(machine: Machine) {
+  constructor(machine: VerilatorMachine) {
     this.machine = machine;
   }
 
@@ -91,10 +91,10 @@ export class StoredSignal implements LogicSignal {
   driven: LogicSignal | undefined;
   /** Where a write goes: for an inout port, not the net itself but the board's driver on it. */
   writeAddress: number;
-  readonly #store: Store;
-  readonly #origin: Variable['kind'];
+  readonly #store: SignalStore;
+  readonly #origin: VerilatedVariable['kind'];
 
-  constructor(store: Store, { name, width, range, kind }: Omit<Variable, 'slot'>, address: number) {
+  constructor(store: SignalStore, { name, width, range, kind }: Omit<VerilatedVariable, 'slot'>, address: number) {
     this.name = name;
     this.width = width;
     this.range = range;

@@ -1,18 +1,18 @@
 /** Taps, as blocks in the design's memory that its cycle loop fills (`PbTap` in cpp/pinbench.h). */
 import type { Tap } from '../../../kernel/logic.ts';
 import { entriesFor } from '../../../values/bits.ts';
-import type { Machine } from './machine.ts';
+import type { VerilatorMachine } from './machine.ts';
 import type { StoredSignal } from './signals.ts';
 
 const LOGGED = 2;
 const LOG_WORDS = 1 << 16;
 
 export class Taps {
-  readonly #machine: Machine;
+  readonly #machine: VerilatorMachine;
   /** The length in words of each block, by its address. */
   readonly #blocks = new Map<number, number>();
 
-  constructor(machine: Machine) {
+  constructor(machine: VerilatorMachine) {
     this.#machine = machine;
   }
 

@@ -1,6 +1,6 @@
 /** The few system calls that Verilator's library makes. Paths never come this way: `fopen` asks the host itself. */
 import type { OpenFiles } from '../../files/open-files.ts';
-import type { Machine } from './machine.ts';
+import type { VerilatorMachine } from './machine.ts';
 
 const [OK, BAD_DESCRIPTOR, INVALID, NOT_SUPPORTED] = [0, 8, 28, 52];
 const REGULAR_FILE = 4;
@@ -9,7 +9,7 @@ type Call = (...args: never[]) => number;
 
 export function systemCalls(
   module: WebAssembly.Module,
-  machine: () => Machine,
+  machine: () => VerilatorMachine,
   files: OpenFiles,
   print: (bytes: Uint8Array) => void,
 ): WebAssembly.ModuleImports {

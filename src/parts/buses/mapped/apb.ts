@@ -1,10 +1,10 @@
 /** APB2 to APB4, as in the AMBA APB specification, ARM IHI 0024C: a transfer is one setup cycle, then access cycles. */
 import type { Component, Site } from '../../../kernel/component.ts';
-import type { ClockedBus, Wire } from '../clocked.ts';
+import type { BusWire, ClockedBus } from '../clocked.ts';
 import { hex } from '../common.ts';
 import { addressOf, alignedDown, strobesOf } from './burst.ts';
 import { type Burst, type BusManager, type BusManagerOptions, Operations } from './manager.ts';
-import { type BusMemory, type BusMemoryOptions, Storage } from './memory.ts';
+import { type BusMemory, type BusMemoryOptions, BusMemoryStorage } from './memory.ts';
 import { type BusMonitor, type BusResponse, TransferLog } from './monitor.ts';
 import { type BusOptions, type BusPorts, BusWiring, busModel } from './ports.ts';
 
@@ -14,8 +14,8 @@ const OPTIONAL = ['pready', 'pslverr', 'pstrb', 'pprot'] as const;
 /** What stays as it is from the setup cycle to the end (3.1.2). */
 const HELD = ['paddr', 'pwrite', 'pwdata', 'pstrb', 'pprot'] as const;
 
-type Wires = { readonly [name in (typeof NEEDED)[number]]: Wire } & {
-  readonly [name in (typeof OPTIONAL)[number]]?: Wire;
+type Wires = { readonly [name in (typeof NEEDED)[number]]: BusWire } & {
+  readonly [name in (typeof OPTIONAL)[number]]?: BusWire;
 };
 type Request = { readonly [name in (typeof HELD)[number]]: bigint };
 
@@ -160,7 +160,7 @@ function attachMemory(site: Site, ports: BusPorts, options: BusMemoryOptions): B
   const { bus } = decoder;
   const { prdata, pready, pslverr } = decoder.wires;
   decoder.wiring.refuseOutput('prdata', 'apbManager');
-  const storage = new Storage(site, decoder.lanes, options);
+  const storage = new BusMemoryStorage(site, decoder.lanes, options);
 
   const step = (): void => {
     const { ended, request } = decoder;

@@ -4,7 +4,7 @@
  */
 import { fault } from '../../../diagnostics/diagnostic.ts';
 import type { Site } from '../../../kernel/component.ts';
-import { Channel, type ClockedBus, type Payload, type Wire } from '../clocked.ts';
+import { type BusWire, Channel, type ClockedBus, type Payload } from '../clocked.ts';
 import { hex, type Violate } from '../common.ts';
 import {
   addressOf,
@@ -100,7 +100,7 @@ export class AxiDecoder {
 
   #channel<Field extends string>(name: string, fields: readonly Field[], needed?: Field): Channel<Field> {
     const { wiring } = this;
-    const wires: { [field in Field]?: Wire } = {};
+    const wires: { [field in Field]?: BusWire } = {};
     const [valid, ready] = [wiring.needed(`${name}valid`), wiring.needed(`${name}ready`)];
     for (const field of fields)
       wires[field] = field === needed ? wiring.needed(name + field) : wiring.optional(name + field);
@@ -132,7 +132,7 @@ export class AxiDecoder {
     if (r?.offer) this.#readData(r.offer, r, reads);
   }
 
-  #burstOf(request: NonNullable<AddressChannel['offer']>, channel: string, responseId: Wire | undefined): AxiBurst {
+  #burstOf(request: NonNullable<AddressChannel['offer']>, channel: string, responseId: BusWire | undefined): AxiBurst {
     const address = addressOf(request.addr ?? 0n, this.bus.site.name);
     const size = request.size === undefined ? this.lanes : 2 ** Number(request.size);
     const beats = Number(request.len ?? 0n) + 1;

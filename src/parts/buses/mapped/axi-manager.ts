@@ -1,5 +1,5 @@
 import type { Site } from '../../../kernel/component.ts';
-import type { Channel, Payload, Wire } from '../clocked.ts';
+import type { BusWire, Channel, Payload } from '../clocked.ts';
 import { spanText } from '../common.ts';
 import { type AddressChannel, AxiDecoder, RESPONSES } from './axi-decoder.ts';
 import { alignedDown, BURST_KINDS, beatAddress } from './burst.ts';
@@ -7,13 +7,13 @@ import {
   type Burst,
   type BusManager,
   type BusManagerOptions,
-  type Operation,
+  type BusOperation,
   Operations,
   type Reach,
 } from './manager.ts';
 import type { BusPorts } from './ports.ts';
 
-function reachOf({ wires }: AddressChannel, strobes: Wire | undefined): Reach {
+function reachOf({ wires }: AddressChannel, strobes: BusWire | undefined): Reach {
   return {
     addressBits: wires.addr?.width ?? 0,
     partialWords: strobes !== undefined,
@@ -56,7 +56,7 @@ export function attachAxiManager(site: Site, ports: BusPorts, options: BusManage
   let writes: Burst[] = [];
   let reads: Burst[] = [];
 
-  const start = (operation: Operation): void => {
+  const start = (operation: BusOperation): void => {
     operation.started = true;
     for (const burst of operation.bursts) {
       (operation.write ? writes : reads).push(burst);

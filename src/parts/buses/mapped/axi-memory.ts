@@ -1,8 +1,8 @@
 import type { Site } from '../../../kernel/component.ts';
-import type { Payload, Wire } from '../clocked.ts';
+import type { BusWire, Payload } from '../clocked.ts';
 import { type AxiBurst, AxiDecoder, RESPONSES } from './axi-decoder.ts';
 import { beatAddress, beatLanes, strobesOf } from './burst.ts';
-import { type BusMemory, type BusMemoryOptions, Storage } from './memory.ts';
+import { type BusMemory, type BusMemoryOptions, BusMemoryStorage } from './memory.ts';
 import type { BusPorts } from './ports.ts';
 
 export interface AxiMemoryOptions extends BusMemoryOptions {
@@ -14,7 +14,7 @@ export function attachAxiMemory(site: Site, ports: BusPorts, options: AxiMemoryO
   const decoder = new AxiDecoder(site, ports, options, lite);
   const { bus, wiring, lanes, aw, w, b, ar, r } = decoder;
   wiring.refuseOutput(aw ? 'awready' : 'arready', lite ? 'axiLiteManager' : 'axiManager');
-  const storage = new Storage(site, lanes, options);
+  const storage = new BusMemoryStorage(site, lanes, options);
 
   const choose = (bursts: readonly AxiBurst[]): AxiBurst | undefined => {
     if (bursts.length === 0 || storage.stalls()) return undefined;
@@ -22,7 +22,7 @@ export function attachAxiMemory(site: Site, ports: BusPorts, options: AxiMemoryO
     const { id } = site.random.pick(bursts);
     return bursts.find((burst) => burst.id === id);
   };
-  const responseTo = (addresses: readonly number[], wire: Wire | undefined): bigint => {
+  const responseTo = (addresses: readonly number[], wire: BusWire | undefined): bigint => {
     const outside = addresses.find((address) => !storage.holds(address));
     if (outside !== undefined && !wire) bus.violate('address', ...storage.outside(outside));
     return BigInt(RESPONSES.indexOf(outside === undefined ? 'okay' : 'decerr'));

@@ -69,14 +69,14 @@ export interface Reach {
 }
 
 export interface Burst extends BurstShape {
-  readonly operation: Operation;
+  readonly operation: BusOperation;
   /** One for each beat. A read fills them in. */
   readonly data: bigint[];
   readonly strobes: bigint[];
 }
 
 /** One call of a test. */
-export interface Operation {
+export interface BusOperation {
   readonly write: boolean;
   readonly description: string;
   readonly prot: number;
@@ -92,11 +92,11 @@ export interface Operation {
 
 export class Operations {
   /** Those that have not ended, oldest first. */
-  readonly pending: Operation[] = [];
+  readonly pending: BusOperation[] = [];
   /** Says what the bus is waiting for, when time is up. */
   waitingFor: () => string = () => 'a response';
   /** Called for an operation that a reset has ended, or whose time is up. Says whether it is off the wires now. */
-  abandon: (operation: Operation) => boolean = () => true;
+  abandon: (operation: BusOperation) => boolean = () => true;
   readonly #bus: ClockedBus;
   readonly #lanes: number;
   readonly #stall: number;
@@ -121,19 +121,19 @@ export class Operations {
   }
 
   /** Notes a response. An error fails the operation when that ends. */
-  answer(operation: Operation, address: number, response: BusResponse): void {
+  answer(operation: BusOperation, address: number, response: BusResponse): void {
     this.progress();
     if (response === 'okay' || response === 'exokay') return;
     const cause = `was answered with ${response.toUpperCase()} at ${hex(address)}`;
     this.#fail(operation, 'bus-error', cause, 'check the address, and what the subordinate allows there');
   }
 
-  end(operation: Operation): void {
+  end(operation: BusOperation): void {
     this.pending.splice(this.pending.indexOf(operation), 1);
     operation.settle();
   }
 
-  #fail(operation: Operation, code: string, cause: string, mend: string): void {
+  #fail(operation: BusOperation, code: string, cause: string, mend: string): void {
     const { name, now } = this.#bus.site;
     operation.error ??= fault(code, `${name} at ${spanText(now)}: ${operation.description} ${cause}`, mend);
   }
@@ -157,7 +157,7 @@ export class Operations {
   }
 
   /** Cuts bytes into bursts, and gives each beat the lanes that it uses. */
-  #plan(operation: Operation, start: number, count: number, reach: Reach, options: AccessOptions): void {
+  #plan(operation: BusOperation, start: number, count: number, reach: Reach, options: AccessOptions): void {
     const lanes = this.#lanes;
     const { name } = this.#bus.site;
     const sizes = Array.from({ length: reach.narrow ? Math.log2(lanes) + 1 : 1 }, (_, halvings) => lanes >> halvings);
@@ -190,7 +190,7 @@ export class Operations {
 
   /** Calls back with each beat's first lane, and with the place of its bytes among all of the operation's. */
   #eachBeat(
-    operation: Operation,
+    operation: BusOperation,
     visit: (burst: Burst, beat: number, shift: bigint, from: number, to: number) => void,
   ): void {
     let done = 0;
@@ -213,13 +213,13 @@ export class Operations {
       address: number,
       count: number,
       options: AccessOptions,
-    ): Operation => {
+    ): BusOperation => {
       const reach = reaches[direction];
       if (!reach)
         throw fault('bad-argument', `${site.name} cannot ${direction}`, `give it the bus's ${direction} wires`);
       wholeInRange(`an address on ${site.name}`, address, 0, Number.MAX_SAFE_INTEGER);
       wholeInRange(`a count of bytes on ${site.name}`, count, 0, MOST_BYTES);
-      const operation: Operation = {
+      const operation: BusOperation = {
         write: direction === 'write',
         description: `the ${direction} of ${count} byte${count === 1 ? '' : 's'} at ${hex(address)}`,
         prot: wholeInRange(`prot on ${site.name}`, options.prot ?? 0, 0, 2 ** (reach.protBits ?? 0) - 1),
@@ -232,7 +232,7 @@ export class Operations {
       this.#plan(operation, address, count, reach, options);
       return operation;
     };
-    const run = (operation: Operation): Promise<void> =>
+    const run = (operation: BusOperation): Promise<void> =>
       site.waitFor(`${operation.description} on ${site.name}`, (wake, fail) => {
         operation.settle = () => {
           operation.settle = () => {};

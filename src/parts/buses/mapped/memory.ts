@@ -29,7 +29,7 @@ export interface BusMemory extends BusMonitor {
 const PAGE = 4096;
 export const MOST_BYTES = 2 ** 28;
 
-export class Storage {
+export class BusMemoryStorage {
   readonly #site: Site;
   readonly #lanes: number;
   readonly #base: number;

@@ -3,7 +3,7 @@ import { fault } from '../../../diagnostics/diagnostic.ts';
 import { nearest } from '../../../diagnostics/nearest.ts';
 import type { Component, Site } from '../../../kernel/component.ts';
 import type { Wirable } from '../../../kernel/pin.ts';
-import { ClockedBus, type Wire } from '../clocked.ts';
+import { type BusWire, ClockedBus } from '../clocked.ts';
 import type { CheckOptions } from '../common.ts';
 
 /** A design's handle, or any object of wires named as the bus's signals are. */
@@ -125,13 +125,13 @@ export class BusWiring {
     return wire;
   }
 
-  optional(signal: string, ports?: readonly Port[]): Wire | undefined {
+  optional(signal: string, ports?: readonly Port[]): BusWire | undefined {
     const to = this.find(signal, ports);
     if (!to) return undefined;
     return this.#site.pinsOf(to).length === 1 ? this.bus.bit(signal, to) : this.bus.word(signal, to);
   }
 
-  needed(signal: string, ports?: readonly Port[]): Wire {
+  needed(signal: string, ports?: readonly Port[]): BusWire {
     const wire = this.optional(signal, ports);
     if (wire) return wire;
     throw this.missing(signal);
@@ -177,7 +177,7 @@ export class BusWiring {
   }
 
   /** How many bytes the data wires carry. */
-  lanesOf(data: readonly (Wire | undefined)[], strobes: Wire | undefined): number {
+  lanesOf(data: readonly (BusWire | undefined)[], strobes: BusWire | undefined): number {
     const wires = data.filter((wire) => wire !== undefined);
     const lanes = wires[0].width / 8;
     const fits = lanes >= 1 && Number.isInteger(Math.log2(lanes)) && wires.every(({ width }) => width === 8 * lanes);

@@ -1,7 +1,7 @@
 /** Follows a Wishbone bus, classic or pipelined, and checks it. Rules are those of the Wishbone B4 specification. */
 import type { Site } from '../../../kernel/component.ts';
 import { oneOf } from '../../options.ts';
-import type { ClockedBus, Wire } from '../clocked.ts';
+import type { BusWire, ClockedBus } from '../clocked.ts';
 import { hex } from '../common.ts';
 import { addressOf, strobesOf } from './burst.ts';
 import { type Beat, type BusResponse, TransferLog } from './monitor.ts';
@@ -34,11 +34,22 @@ export class WishboneDecoder {
   readonly pipelined: boolean;
   /** The bytes that one step of ADR stands for. */
   readonly unit: number;
-  readonly cyc: Wire;
-  readonly adr: Wire;
-  readonly ack: Wire;
+  readonly cyc: BusWire;
+  readonly adr: BusWire;
+  readonly ack: BusWire;
   readonly optional: {
-    readonly [name in 'stb' | 'we' | 'sel' | 'datW' | 'datR' | 'err' | 'rty' | 'stall' | 'cti' | 'bte' | 'lock']?: Wire;
+    readonly [name in
+      | 'stb'
+      | 'we'
+      | 'sel'
+      | 'datW'
+      | 'datR'
+      | 'err'
+      | 'rty'
+      | 'stall'
+      | 'cti'
+      | 'bte'
+      | 'lock']?: BusWire;
   };
   /** What the latest edge saw on offer, and whether it took that. A classic request is taken as it is answered. */
   offer: WishboneRequest | undefined;

@@ -1,6 +1,6 @@
 import type { Component, Site } from '../../../kernel/component.ts';
-import { type Burst, type BusManager, type BusManagerOptions, type Operation, Operations } from './manager.ts';
-import { type BusMemory, type BusMemoryOptions, Storage } from './memory.ts';
+import { type Burst, type BusManager, type BusManagerOptions, type BusOperation, Operations } from './manager.ts';
+import { type BusMemory, type BusMemoryOptions, BusMemoryStorage } from './memory.ts';
 import type { BusMonitor } from './monitor.ts';
 import { type BusPorts, busModel } from './ports.ts';
 import { WishboneDecoder, type WishboneOptions } from './wishbone-decoder.ts';
@@ -12,7 +12,7 @@ function attachManager(site: Site, ports: BusPorts, options: WishboneOptions & B
   const { stb, we, sel, datW, datR } = optional;
   decoder.wiring.refuseOutput('cyc', 'wishboneMemory');
   const operations = new Operations(bus, lanes, options);
-  let current: Operation | undefined;
+  let current: BusOperation | undefined;
   let taken = 0;
 
   const offer = (burst: Burst | undefined): void => {
@@ -63,7 +63,7 @@ function attachMemory(site: Site, ports: BusPorts, options: WishboneOptions & Bu
   const { bus, ack, pipelined } = decoder;
   const { err, rty, stall, datR } = decoder.optional;
   decoder.wiring.refuseOutput('ack', 'wishboneManager');
-  const storage = new Storage(site, decoder.lanes, options);
+  const storage = new BusMemoryStorage(site, decoder.lanes, options);
 
   decoder.onAnswer = (request) => {
     if (request.write && storage.holds(request.address)) storage.store(request.address, request);

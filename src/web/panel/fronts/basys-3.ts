@@ -1,11 +1,11 @@
 import { BASYS_3 } from '../../../synth/boards/basys-3.ts';
-import { across, type BoardFront, type Item } from './front.ts';
+import { across, type BoardFront, type FrontItem } from './front.ts';
 
-const ledOverSwitch = (index: number): Item => ({
+const ledOverSwitch = (index: number): FrontItem => ({
   column: [{ led: `led[${index}]`, colour: 'green' }, { switch: `sw[${index}]` }],
 });
 
-const BUTTONS: Item = {
+const BUTTONS: FrontItem = {
   column: [
     { button: 'btnU', key: 'W' },
     {

@@ -1,9 +1,9 @@
 import { DE2_115 } from '../../../synth/boards/de2-115.ts';
-import { across, type BoardFront, type Item } from './front.ts';
+import { across, type BoardFront, type FrontItem } from './front.ts';
 import { hex, key, ledOverSwitch, TERASIC_BLUE, TERASIC_VGA } from './terasic.ts';
 
-const green = (index: number): Item => ({ led: `LEDG[${index}]`, colour: 'green' });
-const ledsOverKey = (index: number): Item => ({ column: [across(2 * index + 1, 2 * index, green), key(index)] });
+const green = (index: number): FrontItem => ({ led: `LEDG[${index}]`, colour: 'green' });
+const ledsOverKey = (index: number): FrontItem => ({ column: [across(2 * index + 1, 2 * index, green), key(index)] });
 
 export const DE2_115_FRONT: BoardFront = {
   board: DE2_115,

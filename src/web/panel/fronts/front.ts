@@ -2,9 +2,9 @@
 import type { FpgaBoard } from '../../../synth/boards/board.ts';
 import type { Duration } from '../../../values/time.ts';
 
-export type Item =
-  | { readonly row: readonly Item[] }
-  | { readonly column: readonly Item[] }
+export type FrontItem =
+  | { readonly row: readonly FrontItem[] }
+  | { readonly column: readonly FrontItem[] }
   /** `key` is the key of the user's keyboard that presses it. */
   | { readonly button: string; readonly key: string }
   | { readonly switch: string }
@@ -31,10 +31,10 @@ export interface BoardFront {
   readonly lcd?: Readonly<Record<'rs' | 'rw' | 'e' | 'data', string>>;
   /** As the FPGA sees them. `baud` is the terminal's until the design has sent something. */
   readonly serial?: { readonly tx: string; readonly rx: string; readonly baud: number };
-  readonly rows: readonly Item[];
+  readonly rows: readonly FrontItem[];
 }
 
 /** A row from `high` down to `low`, as they lie from left to right. */
-export const across = (high: number, low: number, item: (index: number) => Item): Item => ({
+export const across = (high: number, low: number, item: (index: number) => FrontItem): FrontItem => ({
   row: Array.from({ length: high - low + 1 }, (_, at) => item(high - at)),
 });

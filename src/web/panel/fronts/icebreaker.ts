@@ -1,16 +1,16 @@
 import { ICEBREAKER } from '../../../synth/boards/icebreaker.ts';
-import type { BoardFront, Item } from './front.ts';
+import type { BoardFront, FrontItem } from './front.ts';
 
-const led = (name: string, colour: string): Item => ({ led: name, colour });
+const led = (name: string, colour: string): FrontItem => ({ led: name, colour });
 
-const MAIN: Item = {
+const MAIN: FrontItem = {
   column: [
     { row: [led('LEDR_N', 'red'), led('LEDG_N', 'green')] },
     { row: [led('LED_RED_N', 'red'), led('LED_GRN_N', 'green'), led('LED_BLU_N', 'blue')] },
     { button: 'BTN_N', key: '0' },
   ],
 };
-const SNAP_OFF: Item = {
+const SNAP_OFF: FrontItem = {
   column: [
     led('LED4', 'green'),
     { row: [led('LED2', 'green'), led('LED1', 'red'), led('LED3', 'green')] },

@@ -12,7 +12,7 @@ export type Generated = ReadonlyMap<string, string>;
 
 export const ROOT_CLASS = 'Vtop___024root';
 
-export interface Routine {
+export interface CppFunction {
   /** Without the opening brace. */
   readonly head: string;
   readonly name: string;
@@ -23,7 +23,7 @@ export interface Routine {
 }
 
 /** A function, or a line outside any. */
-export type Piece = Routine | string;
+export type Piece = CppFunction | string;
 
 const HEAD = /^(?![\s#/]).*?([\w:~]+)\((?:(\w+)\* vlSelf)?.*\) \{$/;
 const NOISE = /^(VL_DEBUG_IF\(|auto& vlSelfRef|\(void\)vlSelf;|;$)/;
@@ -81,14 +81,14 @@ function readBody(text: string, start: number, statements: string[]): number {
   throw unfamiliar('a function never ends');
 }
 
-export const isRoutine = (piece: Piece): piece is Routine => typeof piece !== 'string';
+export const isRoutine = (piece: Piece): piece is CppFunction => typeof piece !== 'string';
 
 /** The functions that these call, directly or not, and themselves. It does not look into those that `stopsAt`. */
 export function reachable(
-  routines: readonly Routine[],
+  routines: readonly CppFunction[],
   entries: RegExp,
-  stopsAt: (routine: Routine) => boolean = () => false,
-): Set<Routine> {
+  stopsAt: (routine: CppFunction) => boolean = () => false,
+): Set<CppFunction> {
   const byName = new Map(routines.map((routine) => [routine.name, routine]));
   const found = new Set(routines.filter(({ name }) => entries.test(name)));
   for (const { statements } of found) {
@@ -101,9 +101,9 @@ export function reachable(
 }
 
 /** Gives every variable a first value. In a large design it comes in numbered parts. */
-export const isReset = ({ name }: Routine): boolean => /___ctor_var_reset(_\d+)*$/.test(name);
+export const isReset = ({ name }: CppFunction): boolean => /___ctor_var_reset(_\d+)*$/.test(name);
 
-export const isCoroutine = ({ head }: Routine): boolean => /\bVlCoroutine [\w:]+\(/.test(head);
+export const isCoroutine = ({ head }: CppFunction): boolean => /\bVlCoroutine [\w:]+\(/.test(head);
 
 /** A member of a module: through `vlSelf`, or through the instance's name. */
 export const MEMBER = /\bvlSelf->(\w+)|\bvlSymsp->(TOP\w*)\.(\w+)/g;

@@ -3,9 +3,9 @@
  * one write. So a short pulse gets through, and the design never comes to rest. Here a process that brings no new value
  * ends at once, and only the latest writes.
  */
-import { isCoroutine, MEMBER, type Routine, unfamiliar } from './code.ts';
+import { type CppFunction, isCoroutine, MEMBER, unfamiliar } from './code.ts';
 
-export function withInertia(routine: Routine): Routine {
+export function withInertia(routine: CppFunction): CppFunction {
   const { statements } = routine;
   const wait = statements.findIndex((statement) => statement.startsWith('co_await '));
   if (!isCoroutine(routine) || wait < 0) return routine;

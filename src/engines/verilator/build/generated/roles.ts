@@ -5,11 +5,11 @@
  * port to its net, and keeps the port as a copy that nothing reads. Such a port is given its net's place, so that
  * writes and forces act, and the copying is dropped.
  */
-import type { Variable } from '../../runtime/model.ts';
-import type { Declared, Survey } from '../verilog/adapt.ts';
+import type { VerilatedVariable } from '../../runtime/model.ts';
+import type { DeclaredNames, NameSurvey } from '../verilog/adapt.ts';
 import { UNIT_MARKER } from '../verilog/markers.ts';
-import { isCoroutine, isReset, MEMBER, type Routine, reachable, targetOf } from './code.ts';
-import type { PublicName, Symbols } from './symbols.ts';
+import { type CppFunction, isCoroutine, isReset, MEMBER, reachable, targetOf } from './code.ts';
+import type { PublicName, VerilatedSymbols } from './symbols.ts';
 
 interface Uses {
   /** Combinational logic writes it. */
@@ -30,15 +30,15 @@ const COPY = /^(?:(vlSelf->\w+)((?:\[\d+U?\])*) = (vlSelf->\w+)\2|VL_ASSIGN_W\(\
 const CONNECTION = /__Vcell(inp|out)__/;
 
 export class Roles {
-  readonly #symbols: Symbols;
+  readonly #symbols: VerilatedSymbols;
   /** What the module of each instance declares, by the instance's scope. */
-  readonly #instances = new Map<string, Declared>();
+  readonly #instances = new Map<string, DeclaredNames>();
   readonly #uses = new Map<string, Uses>();
   readonly #byKey: ReadonlyMap<string, PublicName>;
   readonly #connections = new Map<string, PublicName>();
   readonly #needless = new Map<string, boolean>();
 
-  constructor(routines: readonly Routine[], symbols: Symbols, survey: Survey) {
+  constructor(routines: readonly CppFunction[], symbols: VerilatedSymbols, survey: NameSurvey) {
     this.#symbols = symbols;
     this.#instances.set('', survey.top);
     for (const { scope, leaf } of symbols.names)
@@ -50,7 +50,7 @@ export class Roles {
     for (const routine of routines) this.#scan(routine, settling.has(routine), starting.has(routine));
   }
 
-  #scan(routine: Routine, settling: boolean, starting: boolean): void {
+  #scan(routine: CppFunction, settling: boolean, starting: boolean): void {
     const blocks: string[] = [];
     const resets = isReset(routine);
     for (const statement of routine.statements) {
@@ -76,7 +76,7 @@ export class Roles {
   }
 
   /** The key of a member, from its text in a function. */
-  keyOf({ self }: Routine, text: string): string {
+  keyOf({ self }: CppFunction, text: string): string {
     const [, instance, member] = /^(?:vlSelf->|vlSymsp->(\w+)\.)(\w+)/.exec(text) as RegExpExecArray;
     return `${instance ? this.#symbols.classes.get(instance) : self}.${member}`;
   }
@@ -151,7 +151,7 @@ export class Roles {
   }
 
   /** What kind of variable one that `holderOf` gave is. `top` is the scope of the top module. */
-  describe(holder: PublicName, top: string): Pick<Variable, 'kind' | 'unset'> {
+  describe(holder: PublicName, top: string): Pick<VerilatedVariable, 'kind' | 'unset'> {
     const { key, scope, leaf, direction } = holder;
     const { computed, initialised, written, read, copies } = this.#usesOf(key);
     if (direction === 'input') return { kind: 'input' };

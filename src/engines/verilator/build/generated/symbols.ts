@@ -1,10 +1,10 @@
 /** Reads the names and shapes of a design's variables from Verilator's headers and its table of public names. */
 import { fault } from '../../../../diagnostics/diagnostic.ts';
 import type { PortShape } from '../../../../kernel/logic.ts';
-import type { Variable } from '../../runtime/model.ts';
+import type { VerilatedVariable } from '../../runtime/model.ts';
 import { type Generated, ROOT_CLASS, unfamiliar } from './code.ts';
 
-export interface PublicName extends Pick<Variable, 'width' | 'range' | 'words'> {
+export interface PublicName extends Pick<VerilatedVariable, 'width' | 'range' | 'words'> {
   /** Empty for a port of the top. */
   readonly scope: string;
   readonly leaf: string;
@@ -15,7 +15,7 @@ export interface PublicName extends Pick<Variable, 'width' | 'range' | 'words'> 
   readonly direction: PortShape['direction'] | undefined;
 }
 
-export interface Symbols {
+export interface VerilatedSymbols {
   readonly names: readonly PublicName[];
   /** The top's ports, as declared. */
   readonly ports: readonly (PublicName & PortShape)[];
@@ -43,7 +43,7 @@ const unescaped = (text: string): string => text.replace(/\\(.)/g, '$1').replace
 export const symbolsText = (files: Generated): string =>
   [...files].flatMap(([name, text]) => (/^Vtop__Syms.*\.cpp$/.test(name) ? [text] : [])).join('\n');
 
-export function readSymbols(files: Generated, top: string): Symbols {
+export function readSymbols(files: Generated, top: string): VerilatedSymbols {
   const instances = all(files.get('Vtop__Syms.h') ?? '', '\\n +(Vtop_\\w+) +(TOP\\w*);');
   const classes = new Map(instances.map(([, type, instance]) => [instance, type]));
   const types = new Map(
@@ -91,7 +91,10 @@ function membersOf(type: string, header: string): [string, string][] {
 }
 
 /** Vectors and one-dimensional arrays of them. Reals, strings, events and the rest have none. */
-function shapeOf(type: string, bounds: readonly number[]): Pick<Variable, 'width' | 'range' | 'words'> | undefined {
+function shapeOf(
+  type: string,
+  bounds: readonly number[],
+): Pick<VerilatedVariable, 'width' | 'range' | 'words'> | undefined {
   const match = /^(?:VlUnpacked<)?(?:[CSIQ]Data|VlWide<\d+>)\/\*(-?\d+):(-?\d+)\*\/(?:, (\d+)>)?$/.exec(type);
   if (!match) return undefined;
   const width = Math.abs(Number(match[1]) - Number(match[2])) + 1;

@@ -3,14 +3,19 @@
  * resets that are active. A design with delays has its own initial blocks make its first edges.
  */
 import { RESET_MARKERS } from '../verilog/markers.ts';
-import { isCoroutine, ROOT_CLASS, type Routine, reachable, unfamiliar } from './code.ts';
+import { type CppFunction, isCoroutine, ROOT_CLASS, reachable, unfamiliar } from './code.ts';
 import type { Roles } from './roles.ts';
-import { type PublicName, rootKey, type Symbols } from './symbols.ts';
+import { type PublicName, rootKey, type VerilatedSymbols } from './symbols.ts';
 
 const REMEMBERING = /^(vlSelf->__Vtrig\w*prev\w*) = ((?:(?!__Vtemp).)*);$/;
 
 /** The function that the harness calls once the design has settled for the first time. */
-export function armTriggers(routines: readonly Routine[], symbols: Symbols, roles: Roles, hasDelays: boolean): string {
+export function armTriggers(
+  routines: readonly CppFunction[],
+  symbols: VerilatedSymbols,
+  roles: Roles,
+  hasDelays: boolean,
+): string {
   const starting = [...reachable(routines, /root___eval_(static|initial)$/, isCoroutine)]
     .filter(({ self }) => self === ROOT_CLASS)
     .flatMap(({ statements }) => statements);
@@ -35,7 +40,7 @@ export function armTriggers(routines: readonly Routine[], symbols: Symbols, role
 }
 
 /** See verilog/markers.ts. */
-function markedResets({ names }: Symbols): { reset: PublicName; level: number }[] {
+function markedResets({ names }: VerilatedSymbols): { reset: PublicName; level: number }[] {
   const byPath = new Map(names.map((name) => [`${name.scope}.${name.leaf}`, name]));
   const visibleFrom = (scope: string, leaf: string): PublicName | undefined =>
     byPath.get(`${scope}.${leaf}`) ??

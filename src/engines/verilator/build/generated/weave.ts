@@ -6,6 +6,7 @@
  */
 import { WRAPPED_SCOPE } from '../verilog/pins.ts';
 import {
+  type CppFunction,
   type Generated,
   isCoroutine,
   isReset,
@@ -13,7 +14,6 @@ import {
   MEMBER,
   type Piece,
   ROOT_CLASS,
-  type Routine,
   reachable,
   readPieces,
   targetOf,
@@ -21,7 +21,7 @@ import {
 } from './code.ts';
 import { withInertia } from './inertia.ts';
 import type { Roles } from './roles.ts';
-import { type PublicName, type Symbols, symbolsText } from './symbols.ts';
+import { type PublicName, symbolsText, type VerilatedSymbols } from './symbols.ts';
 import { armTriggers } from './triggers.ts';
 
 /** Verilator's own limit of 100 would take a long ripple of gates for a loop. */
@@ -48,7 +48,7 @@ export function modulePieces(files: Generated): Piece[] {
 export interface Weaving {
   readonly files: Generated;
   readonly pieces: readonly Piece[];
-  readonly symbols: Symbols;
+  readonly symbols: VerilatedSymbols;
   readonly roles: Roles;
   /** What the table of offsets lists. */
   readonly slots: readonly PublicName[];
@@ -66,7 +66,7 @@ export function weave(parts: Weaving): { source: Woven; fastBytes: number } {
   const fastNames = new Set([...fast].map(({ name }) => name));
   const renamed = (text: string): string =>
     text.replace(/\bVtop_\w+(?=\()/g, (name) => (fastNames.has(name) ? `pb_fast_${name}` : name));
-  const fastHead = ({ head, statements }: Routine): string =>
+  const fastHead = ({ head, statements }: CppFunction): string =>
     `static ${statements.length > MOST_INLINED ? 'PB_APART ' : ''}${renamed(bare(head))}`;
   const fastCode = [...fast]
     .map((routine) => `${fastHead(routine)} {\n${renamed(body(routine, parts, ''))}\n}`)
@@ -137,7 +137,7 @@ const withoutPublicNames = (text: string): string =>
     .replace(/^extern const VlVarTableEntry \w+\[\] = \{\n.*?^\};/gms, '')
     .replace(/^ *__Vscope\w+(\.|->)(varInsert|varsInsertFromTable)\w*\(.*\);$/gm, '');
 
-function body(routine: Routine, { roles, symbols }: Weaving, hold: string): string {
+function body(routine: CppFunction, { roles, symbols }: Weaving, hold: string): string {
   const clears = isReset(routine) && [...symbols.classes.values()].includes(routine.self ?? '');
   const lines = routine.statements.map(withSpinLimit).flatMap((statement) => {
     if (statement.startsWith('Vtop__Syms* const __restrict vlSymsp'))
@@ -165,7 +165,7 @@ const withSpinLimit = (statement: string): string =>
   statement.replace(/^ ?while \((?!.*Continue).*\{$/gm, '$& PB_SPIN');
 
 /** Leaves `enable` of `enable | value`: see verilog/pins.ts. */
-function withoutPortValue(statement: string, routine: Routine, roles: Roles): string {
+function withoutPortValue(statement: string, routine: CppFunction, roles: Roles): string {
   const value = new RegExp(`(${MEMBER.source})(\\[\\d+U\\])?`, 'g');
   const left = statement.replace(value, (text) => (/pinbench_net_\d+$/.test(roles.keyOf(routine, text)) ? '0U' : text));
   if (left === statement && !/ = [01]U;$/.test(statement)) throw unfamiliar(`the enable of a port is ${statement}`);

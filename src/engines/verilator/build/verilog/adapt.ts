@@ -12,24 +12,24 @@ import { mayFloat } from './pins.ts';
 import { dropUniqueChecks, encloseBranches, keepNonBlocking, warnOfProceduralAssigns } from './processes.ts';
 import { type DesignText, Rewriter, render } from './rewriter.ts';
 import { adaptSystemTasks, declareMonitorCalls } from './system-tasks.ts';
-import type { Sources, Unit } from './units.ts';
+import type { Sources, SourceUnit } from './units.ts';
 
 /** The names that one unit declares. */
-export interface Declared {
+export interface DeclaredNames {
   readonly ports: ReadonlySet<string>;
   /** Those that are only ever nets. */
   readonly nets: ReadonlySet<string>;
 }
 
-export interface Survey {
+export interface NameSurvey {
   /** By the number in each unit's marker. */
-  readonly units: readonly Declared[];
-  readonly top: Declared;
+  readonly units: readonly DeclaredNames[];
+  readonly top: DeclaredNames;
   readonly mayFloat: boolean;
 }
 
 export interface Adapted extends DesignText {
-  readonly survey: Survey;
+  readonly survey: NameSurvey;
   readonly warnings: readonly Diagnostic[];
 }
 
@@ -82,7 +82,7 @@ function timeLiteral(exponent: number): string {
   return `${10 ** (exponent - power)}${unit}`;
 }
 
-function declaredIn({ definition, nodes }: Unit): Declared {
+function declaredIn({ definition, nodes }: SourceUnit): DeclaredNames {
   const data = ofKind(nodes, 'data');
   const registers = new Set(
     data.filter(({ type }) => type.kind === 'builtin' && ['reg', 'integer'].includes(type.keyword)).flatMap(namesOf),

@@ -2,7 +2,7 @@
  * What Verilator's table of names does not say of a signal is said by a marker: an idle register, in the signal's scope
  * or one inside it, whose name is a prefix and the signal's name. Verilator elaborates it, so it holds for each instance.
  */
-import type { Data, EventTerm, Statement } from '../../../../compiler/syntax/tree.ts';
+import type { DataDeclaration, EventTerm, Statement } from '../../../../compiler/syntax/tree.ts';
 import { type NodeOf, nodesIn, ofKind } from './nodes.ts';
 import { escaped, type Rewriter } from './rewriter.ts';
 
@@ -37,7 +37,7 @@ export function markRanges(rewriter: Rewriter): void {
 }
 
 /** The comparison of its bounds, as Verilog. */
-function boundsThatMayAscend({ type }: Data, rewriter: Rewriter): string | undefined {
+function boundsThatMayAscend({ type }: DataDeclaration, rewriter: Rewriter): string | undefined {
   const [range, another] = type.kind === 'builtin' ? type.dimensions : [];
   if (range?.kind !== 'range' || another) return undefined;
   const [left, right] = [range.left, range.right].map((bound) => rewriter.textOf(rewriter.spanOf(bound)));

@@ -10,10 +10,10 @@ import type { Expression, Identifier } from '../../../../compiler/syntax/tree.ts
 import type { Diagnostic } from '../../../../diagnostics/diagnostic.ts';
 import type { PortShape } from '../../../../kernel/logic.ts';
 import { ones } from '../../../../values/bits.ts';
-import type { Variable } from '../../runtime/model.ts';
+import type { VerilatedVariable } from '../../runtime/model.ts';
 import type { Generated } from '../generated/code.ts';
-import { baseNameOf, type Node, namesOf, ofKind } from './nodes.ts';
-import type { Sources, Unit } from './units.ts';
+import { type AnySyntax, baseNameOf, namesOf, ofKind } from './nodes.ts';
+import type { Sources, SourceUnit } from './units.ts';
 
 export const OUTER_MODULE = 'pinbench_board';
 /** What comes before the top module's name in a hierarchical name. */
@@ -27,8 +27,10 @@ export const pinName = (role: 'level' | 'net' | 'enable' | 'driven', port: numbe
   `pinbench_${role}_${port}`;
 
 /** Whether any of these could leave a port undriven. */
-export function mayFloat(nodes: readonly Node[]): boolean {
-  const labels = new Set<Node>(ofKind(nodes, 'case').flatMap(({ items }) => items.flatMap(({ labels }) => labels)));
+export function mayFloat(nodes: readonly AnySyntax[]): boolean {
+  const labels = new Set<AnySyntax>(
+    ofKind(nodes, 'case').flatMap(({ items }) => items.flatMap(({ labels }) => labels)),
+  );
   return nodes.some((node) => {
     if (node.kind === 'number') return /[z?]/i.test(node.digits) && !labels.has(node);
     if ('strength' in node && node.strength?.includes(HIGH_IMPEDANCE)) return true;
@@ -101,7 +103,7 @@ interface Pull {
   readonly index?: Expression;
 }
 
-const pullsIn = ({ nodes }: Unit): Pull[] =>
+const pullsIn = ({ nodes }: SourceUnit): Pull[] =>
   ofKind(nodes, 'data', 'instantiation').flatMap((node): Pull[] => {
     const kind = node.kind === 'data' ? node.netType : node.isGate && node.definition.text;
     if (!kind || !/^(pullup|pulldown|tri[01])$/.test(kind)) return [];
@@ -116,7 +118,10 @@ const pullsIn = ({ nodes }: Unit): Pull[] =>
   });
 
 /** The bits of a port that the top module itself pulls up and down, in hex. */
-export function pullsOn(top: Unit, { name, width, range }: Variable): { pullUp: string; pullDown: string } {
+export function pullsOn(
+  top: SourceUnit,
+  { name, width, range }: VerilatedVariable,
+): { pullUp: string; pullDown: string } {
   const masks = [0n, 0n];
   const { left, right } = range ?? { left: width - 1, right: 0 };
   for (const { up, net, index } of pullsIn(top)) {

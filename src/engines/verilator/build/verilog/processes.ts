@@ -1,7 +1,7 @@
 /** Adapts the processes that Verilator would run otherwise than the standard says. */
 import { placeOf } from '../../../../compiler/sources/tokens.ts';
 import type { Diagnostic } from '../../../../diagnostics/diagnostic.ts';
-import { type Node, nodesIn, ofKind } from './nodes.ts';
+import { type AnySyntax, nodesIn, ofKind } from './nodes.ts';
 import type { Rewriter } from './rewriter.ts';
 
 /**
@@ -37,7 +37,7 @@ export function dropUniqueChecks(rewriter: Rewriter): void {
 }
 
 /** Verilator 5.006 runs an `assign` inside a block as a plain assignment, and does not say so. */
-export const warnOfProceduralAssigns = (nodes: readonly Node[]): Diagnostic[] =>
+export const warnOfProceduralAssigns = (nodes: readonly AnySyntax[]): Diagnostic[] =>
   ofKind(nodes, 'hold')
     .filter(({ verb }) => verb === 'assign')
     .map(({ at }) => ({

@@ -1,9 +1,9 @@
 /** Edits to a unit, made at the nodes of its tree, and the one text that Verilator reads. */
 import { placeOf, skip, spell, type Token } from '../../../../compiler/sources/tokens.ts';
-import type { Span, Spans } from '../../../../compiler/syntax/parser.ts';
+import type { Spans, TokenSpan } from '../../../../compiler/syntax/parser.ts';
 import type { SourcePlace } from '../../../../diagnostics/diagnostic.ts';
-import { type Node, type NodeOf, ofKind } from './nodes.ts';
-import type { Unit } from './units.ts';
+import { type AnySyntax, type NodeOf, ofKind } from './nodes.ts';
+import type { SourceUnit } from './units.ts';
 
 /** A design with no macros, includes or comments. Each line comes from one line of one file. */
 export interface DesignText {
@@ -21,7 +21,7 @@ interface Wrapping {
 export const escaped = (name: string): string => `\\${name} `;
 
 export class Rewriter {
-  readonly unit: Unit;
+  readonly unit: SourceUnit;
   readonly #tokens: readonly Token[];
   readonly #spans: Spans;
   readonly #indices = new Map<Token, number>();
@@ -29,9 +29,9 @@ export class Rewriter {
   readonly #after = new Map<number, Wrapping[]>();
   readonly #replaced = new Map<number, string>();
   /** The items that are a generate block by themselves, with no `begin`. */
-  readonly #bare: Set<Node>;
+  readonly #bare: Set<AnySyntax>;
 
-  constructor(unit: Unit, spans: Spans) {
+  constructor(unit: SourceUnit, spans: Spans) {
     this.unit = unit;
     this.#tokens = unit.source.tokens;
     this.#spans = spans;
@@ -39,42 +39,42 @@ export class Rewriter {
     this.#bare = new Set(this.all('generate').flatMap(({ bare, items }) => (bare ? items : [])));
   }
 
-  all<Kind extends Node['kind']>(...kinds: Kind[]): NodeOf<Kind>[] {
+  all<Kind extends AnySyntax['kind']>(...kinds: Kind[]): NodeOf<Kind>[] {
     return ofKind(this.unit.nodes, ...kinds).filter(({ at }) => this.#indices.has(at));
   }
 
   /** Of an item, a statement or a whole expression. */
-  spanOf(node: Node): Span {
-    return this.#spans.get(node) as Span;
+  spanOf(node: AnySyntax): TokenSpan {
+    return this.#spans.get(node) as TokenSpan;
   }
 
   /** Of the token that is `ahead` of this one. */
-  spanAt(token: Token, ahead = 0): Span {
+  spanAt(token: Token, ahead = 0): TokenSpan {
     const at = (this.#indices.get(token) as number) + ahead;
     return [at, at + 1];
   }
 
-  tokensIn(span: Span): Token[] {
+  tokensIn(span: TokenSpan): Token[] {
     return this.#tokens.slice(...span);
   }
 
   /** As the user wrote it. */
-  textOf(span: Span): string {
+  textOf(span: TokenSpan): string {
     return spell(this.tokensIn(span)).replaceAll('\\\n', '');
   }
 
   /** Finds the next token that has this text, passing over whatever is in brackets. */
-  next(from: Token, text: string): Span {
+  next(from: Token, text: string): TokenSpan {
     let [at] = this.spanAt(from);
     while (at < this.unit.span[1] - 1 && this.#tokens[at].text !== text) at = skip(this.#tokens, at);
     return [at, at + 1];
   }
 
   /** The list in parentheses that may follow a token: its entries, and the span from the token to its end. */
-  listAfter([head]: Span): { entries: Span[]; whole: Span } {
+  listAfter([head]: TokenSpan): { entries: TokenSpan[]; whole: TokenSpan } {
     if (this.#tokens[head + 1]?.text !== '(') return { entries: [], whole: [head, head + 1] };
     const end = skip(this.#tokens, head + 1);
-    const entries: Span[] = [];
+    const entries: TokenSpan[] = [];
     for (let start = head + 2, at = start; at < end && end > head + 3; at = skip(this.#tokens, at)) {
       if (at < end - 1 && this.#tokens[at].text !== ',') continue;
       entries.push([start, at]);
@@ -84,17 +84,17 @@ export class Rewriter {
   }
 
   /** Wrappings nest as their spans do, whatever the order in which they are made. */
-  wrap([start, end]: Span, before: string, after: string, length = end - start): void {
+  wrap([start, end]: TokenSpan, before: string, after: string, length = end - start): void {
     this.#before.set(start, [{ length, text: before }, ...(this.#before.get(start) ?? [])]);
     this.#after.set(end - 1, [...(this.#after.get(end - 1) ?? []), { length, text: after }]);
   }
 
-  replace([start, end]: Span, text: string): void {
+  replace([start, end]: TokenSpan, text: string): void {
     for (let at = start; at < end; at++) this.#replaced.set(at, at === start ? text : '');
   }
 
   /** Adds declarations to the scope of an item, before it or after the semicolon that ends it. */
-  declareBeside(item: Node, side: 'before' | 'after', text: string): void {
+  declareBeside(item: AnySyntax, side: 'before' | 'after', text: string): void {
     if (side === 'before') this.wrap(this.spanOf(item), text, '');
     else this.wrap(this.next(item.at, ';'), '', text);
     if (this.#bare.delete(item)) this.wrap(this.spanOf(item), 'begin', 'end', this.unit.span[1]);
@@ -129,7 +129,7 @@ export class Rewriter {
 }
 
 /** `headOf` gives the lines that come before a unit. */
-export function render(rewriters: readonly Rewriter[], headOf: (unit: Unit) => string[]): DesignText {
+export function render(rewriters: readonly Rewriter[], headOf: (unit: SourceUnit) => string[]): DesignText {
   const lines = rewriters.flatMap((rewriter): { text: string; from?: Token }[] => [
     ...headOf(rewriter.unit).map((text) => ({ text })),
     ...rewriter.lines(),

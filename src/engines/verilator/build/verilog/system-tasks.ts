@@ -4,7 +4,7 @@ import { placeOf } from '../../../../compiler/sources/tokens.ts';
 import type { Expression } from '../../../../compiler/syntax/tree.ts';
 import { fault } from '../../../../diagnostics/diagnostic.ts';
 import { MARK } from '../../runtime/model.ts';
-import { type Node, type NodeOf, ofKind } from './nodes.ts';
+import { type AnySyntax, type NodeOf, ofKind } from './nodes.ts';
 import { escaped, type Rewriter } from './rewriter.ts';
 
 const mark = [...MARK].map((character) => `\\${character.charCodeAt(0).toString(8).padStart(3, '0')}`).join('');
@@ -17,7 +17,7 @@ const OWN_COPY = 'pinbench_monitor_calls';
 const STARTS_A_MONITOR = /^\$monitor([bho]|on)?$/;
 
 /** The count is in a block of the top, which any module can name. Verilator 5.032 crashes on one in a package. */
-export function declareMonitorCalls(top: Rewriter, nodes: readonly Node[]): void {
+export function declareMonitorCalls(top: Rewriter, nodes: readonly AnySyntax[]): void {
   if (ofKind(nodes, 'system').some(({ name }) => STARTS_A_MONITOR.test(name)))
     top.append('if (1) begin : pinbench_monitor int pinbench_calls; end');
 }

@@ -6,30 +6,30 @@ import { dirname } from 'node:path';
 import { type Defined, type ParsedSource, SourceLibrary } from '../../../../compiler/library.ts';
 import type { SourceFile } from '../../../../compiler/sources/source-file.ts';
 import { nameOf, placeOf, type Token } from '../../../../compiler/sources/tokens.ts';
-import type { Span, Spans } from '../../../../compiler/syntax/parser.ts';
+import type { Spans, TokenSpan } from '../../../../compiler/syntax/parser.ts';
 import type { Definition, Item } from '../../../../compiler/syntax/tree.ts';
 import { type Diagnostic, PinbenchError } from '../../../../diagnostics/diagnostic.ts';
 import type { SourceOptions } from '../../../../frontend/options.ts';
 import { expandSources } from '../../../../frontend/sources/expand.ts';
 import { Files } from '../../../../frontend/sources/files.ts';
 import { refuseIfOnlyForeign, sourceSetOf } from '../../../../frontend/sources/source-set.ts';
-import { type Node, namesOf, nodesIn, ofKind } from './nodes.ts';
+import { type AnySyntax, namesOf, nodesIn, ofKind } from './nodes.ts';
 
 /** A module, a package or the like, or what stands between two of them in a file. */
-export interface Unit {
+export interface SourceUnit {
   readonly definition: Definition | undefined;
   readonly source: ParsedSource;
   /** In the tokens of its source. */
-  readonly span: Span;
-  readonly nodes: readonly Node[];
+  readonly span: TokenSpan;
+  readonly nodes: readonly AnySyntax[];
 }
 
 export interface Sources {
-  readonly top: Unit & { readonly definition: Definition };
+  readonly top: SourceUnit & { readonly definition: Definition };
   /** Other modules that would run beside the top on the built-in engine. */
   readonly otherTops: readonly string[];
   /** In the order of the sources, but with packages first. */
-  readonly units: readonly Unit[];
+  readonly units: readonly SourceUnit[];
   readonly spans: Spans;
   /** What our parser could not read. Verilator may be able to. */
   readonly syntaxErrors: readonly Diagnostic[];
@@ -38,7 +38,7 @@ export interface Sources {
   readonly files: Files;
 }
 
-export const tokensOf = ({ source, span }: Unit): Token[] => source.tokens.slice(...span);
+export const tokensOf = ({ source, span }: SourceUnit): Token[] => source.tokens.slice(...span);
 
 export function readSources(options: SourceOptions): Sources {
   const files = new Files(options.cwd);
@@ -74,20 +74,20 @@ export function readSources(options: SourceOptions): Sources {
 }
 
 /** The top comes first. */
-function neededUnits(library: SourceLibrary, spans: Spans, top: Defined): Unit[] {
+function neededUnits(library: SourceLibrary, spans: Spans, top: Defined): SourceUnit[] {
   const interfaces = new Set(
     library.sources.flatMap(({ items }) =>
       ofKind(items, 'definition').flatMap(({ keyword, name }) => (keyword === 'interface' ? [name.text] : [])),
     ),
   );
   const unused = new Map(library.sources.map((source) => [source, looseUnits(source, spans)]));
-  const needed: Unit[] = [];
+  const needed: SourceUnit[] = [];
   const taken = new Set<Definition>();
   const mentioned = new Set<string>();
   const take = (found: Defined | undefined): void => {
     if (!found || taken.has(found.definition)) return;
     taken.add(found.definition);
-    needed.push({ ...found, span: spans.get(found.definition) as Span, nodes: nodesIn(found.definition) });
+    needed.push({ ...found, span: spans.get(found.definition) as TokenSpan, nodes: nodesIn(found.definition) });
   };
   take(top);
   for (const unit of needed) {
@@ -124,27 +124,29 @@ function serves(item: Item, { items }: ParsedSource, mentioned: ReadonlySet<stri
   return [...own, ...labels.map(({ name }) => name.text)].some((name) => name && mentioned.has(name));
 }
 
-function looseUnits(source: ParsedSource, spans: Spans): Unit[] {
+function looseUnits(source: ParsedSource, spans: Spans): SourceUnit[] {
   const loose = source.items.filter(({ kind }) => kind !== 'definition');
   if (loose.length === 0 && source.errors.length === 0) return [];
-  const defined = ofKind(source.items, 'definition').flatMap((definition) => spans.get(definition) as Span);
+  const defined = ofKind(source.items, 'definition').flatMap((definition) => spans.get(definition) as TokenSpan);
   const bounds = [0, ...defined, source.tokens.length];
-  return bounds.flatMap((start, at): Unit[] => {
+  return bounds.flatMap((start, at): SourceUnit[] => {
     const end = bounds[at + 1];
     if (at % 2 === 1 || start === end) return [];
-    const inside = loose.filter((item) => (spans.get(item) as Span)[0] >= start && (spans.get(item) as Span)[0] < end);
+    const inside = loose.filter(
+      (item) => (spans.get(item) as TokenSpan)[0] >= start && (spans.get(item) as TokenSpan)[0] < end,
+    );
     return [{ definition: undefined, source, span: [start, end], nodes: nodesIn(inside) }];
   });
 }
 
 /** Packages come first, each after those that it uses. */
-function inOrder(needed: readonly Unit[], { sources }: SourceLibrary): Unit[] {
+function inOrder(needed: readonly SourceUnit[], { sources }: SourceLibrary): SourceUnit[] {
   const listed = needed.toSorted(
     (a, b) => sources.indexOf(a.source) - sources.indexOf(b.source) || a.span[0] - b.span[0],
   );
   const packages = listed.filter(({ definition }) => definition?.keyword === 'package');
-  const entered = new Set<Unit>();
-  const withUsed = (unit: Unit): Unit[] => {
+  const entered = new Set<SourceUnit>();
+  const withUsed = (unit: SourceUnit): SourceUnit[] => {
     if (entered.has(unit)) return [];
     entered.add(unit);
     const names = new Set(tokensOf(unit).map(nameOf));
@@ -154,9 +156,9 @@ function inOrder(needed: readonly Unit[], { sources }: SourceLibrary): Unit[] {
 }
 
 /** Verilator reads one file, so what two sources both include outside a module must come once. */
-function withoutRepeatedIncludes(units: readonly Unit[]): Unit[] {
+function withoutRepeatedIncludes(units: readonly SourceUnit[]): SourceUnit[] {
   const owners = new Map<SourceFile, ParsedSource>();
-  return units.flatMap((unit): Unit[] => {
+  return units.flatMap((unit): SourceUnit[] => {
     if (unit.definition) return [unit];
     const { source, span } = unit;
     const runs: [number, number][] = [];
