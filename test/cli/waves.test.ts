@@ -22,8 +22,8 @@ test('--svg draws the chosen rows and window of a cut-off, gzipped file, and nam
 });
 
 test('--view draws the rows and the window of a saved view', async () => {
-  const view = { format: 'pinbench view 1', rows: ['tb.count[3:0]:dec'], from: '20ns', to: '59ns' };
-  const cwd = folderWith({ 'a.vcd': countingVcd(20), 'a.json': `\uFEFF${JSON.stringify(view)}` });
+  const view = readFileSync(new URL('view-1.json', import.meta.url), 'utf8');
+  const cwd = folderWith({ 'a.vcd': countingVcd(20), 'a.json': `\uFEFF${view}` });
   expect(await pinbench('waves a.vcd --view a.json --svg a.svg', { cwd })).toMatchObject({ code: 0, stderr: '' });
   const texts = [...readFileSync(join(cwd, 'a.svg'), 'utf8').matchAll(/>([^<\s]+)<\/text>/g)].map(([, text]) => text);
   expect(texts).toEqual(['count[3:0]', '11', '12']);

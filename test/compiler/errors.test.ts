@@ -95,7 +95,7 @@ describe('meaning', () => {
     ['a ref of another type', 'task automatic t(ref int r); endtask byte b; initial t(§b);', 'bad-verilog', /ref/],
     ['a delay in a function', 'function int f(); §#1 return 1; endfunction', 'bad-verilog', /cannot wait/],
     ['a variable with two drivers', 'logic v; assign v = 0;\nassign §v = 1;', 'multiple-drivers', /line 2/],
-    ['a failed check of a parameter', 'if (1) §$error("width %0d", 3);', 'design-error', /width 3/],
+    ['a failed check of a parameter', 'if (1) §$error("width %0d", 3);', 'bad-verilog', /width 3/],
     ['a null handle', 'class c; int n; endclass c h; initial $display(§h.n);', 'design-error', /null/],
     ['a stream that is too long', 'byte q [$] = {1, 2}; byte b; initial b = §{>>{q}};', 'design-error', /16 bits/],
   ])('%s', (_, text, code, cause) => expectErrors(text, code, cause));

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { compiled } from '../support/verilog.ts';
 
 const SUB = 'module sub(input [7:0] a, output [7:0] y); assign y = a; endmodule';
+const TWICE = 'function [7:0] twice(input [7:0] x); twice = 2 * x; endfunction';
 const top = (body) => `module top(output [7:0] y); wire [7:0] a = 8'h35; ${body} endmodule ${SUB}`;
 
 test.each([
@@ -13,6 +14,7 @@ test.each([
   ['wire [7:0] w; wire [7:0] w = a; assign y = w;', 0x35, 'declared-twice'],
   ['wire [7:0] w; reg [7:0] w; always @* w = a; assign y = w;', 0x35, 'declared-twice'],
   ['parameter P = 1; parameter P = 1; assign y = a + P;', 0x36, 'declared-twice'],
+  [`${TWICE} ${TWICE} assign y = twice(a);`, 0x6a, 'declared-twice'],
   ['parameter N = 0; assign y = a + {N{a}};', 0x35, 'nonstandard'],
   ['logic [7:0] r; always_comb begin : p r = a; end : q assign y = r;', 0x35, 'nonstandard'],
   ['sub s(.a(a), .a(a), .y(y));', 0x35, 'nonstandard'],
@@ -29,9 +31,13 @@ test.each([
   expect(await simulate((sim) => sim.add(design).y.value, { onWarning() {} })).toBe(value);
 });
 
-test.each(['wire [7:0] w; wire w;', 'wire w = 0; wire w = 1;', 'parameter P = 1; parameter P = 2;'])(
-  '%s is refused, since the two differ',
-  (body) => expect(compiled(top(body), { top: 'top' })).rejects.toMatchObject({ code: 'declared-twice' }),
+test.each([
+  'wire [7:0] w; wire w;',
+  'wire w = 0; wire w = 1;',
+  'parameter P = 1; parameter P = 2;',
+  `${TWICE} ${TWICE.replace('2', '3')}`,
+])('%s is refused, since the two differ', (body) =>
+  expect(compiled(top(body), { top: 'top' })).rejects.toMatchObject({ code: 'declared-twice' }),
 );
 
 test('a signal is found by the name that it had under unnamed generate blocks, with one warning', async () => {

@@ -74,7 +74,7 @@ test('where another simulator would differ, a warning says so, once', async () =
       always @* begin late = t; t = a; end
       always @(posedge clk) begin q <= #1 a; u <= #(2) b; end
       always @(posedge clk) slow = ~slow;
-      always @(posedge slow) v <= 2;
+      always @(posedge slow) v <= 2.5;
       sub open(.o(y), .i());
       wire [3:0] w = never ^ a[4];
       initial $dumpvars;
@@ -89,6 +89,7 @@ test('where another simulator would differ, a warning says so, once', async () =
       '3 incomplete-sensitivity',
       '4 read-before-write',
       '5 ignored-delay',
+      '7 rounded-real',
       '8 open-input',
       '9 out-of-range',
       '10 ignored-dump',

@@ -36,7 +36,9 @@ export function constantOf(node: Expression, names: Names, purpose: string, code
     node.at,
     code,
     `${purpose} must be constant, and ${value.what} is not`,
-    code === 'varying-range' ? 'write [start +: width]' : 'use parameters and numbers',
+    code === 'varying-range'
+      ? 'use parameters and numbers, or select with [start +: width]'
+      : 'use parameters and numbers',
   );
 }
 
@@ -52,8 +54,8 @@ export function numberOrUnknown(syntax: Syntax.Expression, names: Names, purpose
   return toNumber(value, type);
 }
 
-export function numberOf(syntax: Syntax.Expression, names: Names, purpose: string): number {
-  const value = numberOrUnknown(syntax, names, purpose);
+export function numberOf(syntax: Syntax.Expression, names: Names, purpose: string, code?: string): number {
+  const value = numberOrUnknown(syntax, names, purpose, code);
   if (Number.isNaN(value))
     throw illegal(syntax.at, `${purpose} has an x or a z in it`, 'check the parameters that it is made of');
   return value;

@@ -60,8 +60,8 @@ const OTHERS: Readonly<Record<string, Type>> = {
 const ANY_INDEX: Integral = { ...vector(64), name: '*' };
 
 export function rangeOf(dimension: Syntax.Dimension, names: Names): Range {
-  if (dimension.kind === 'range')
-    return { left: numberOf(dimension.left, names, 'a range'), right: numberOf(dimension.right, names, 'a range') };
+  const boundOf = (bound: Syntax.Expression): number => numberOf(bound, names, 'a range', 'varying-range');
+  if (dimension.kind === 'range') return { left: boundOf(dimension.left), right: boundOf(dimension.right) };
   const size = dimension.kind === 'single' ? numberOf(dimension.value, names, 'a size') : 0;
   if (size < 1) throw illegal(dimension.at, 'this dimension needs a size of 1 or more', 'write [size] or [left:right]');
   return { left: 0, right: size - 1 };

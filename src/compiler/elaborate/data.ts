@@ -12,7 +12,7 @@ import type { Meaning, Names } from './names.ts';
 import { assignment, builtin, constant, converted, evaluation, read, reference } from './nodes.ts';
 import { requireType } from './paths.ts';
 import { selfDetermined } from './sizing.ts';
-import { valueFor } from './targets.ts';
+import { valueFor, valueForSignal } from './targets.ts';
 import { bindDelays } from './timing.ts';
 
 /** Works a declaration out to find its faults. One that is not implemented is refused only where it is used. */
@@ -62,7 +62,12 @@ function parameterValue(
 }
 
 /** The standard forbids a second declaration (3.13). Other tools let one pass that says the same as the first. */
-function checkRepeat({ text, at }: Syntax.Identifier, first: Syntax.Identifier, isSame: boolean, names: Names): void {
+export function checkRepeat(
+  { text, at }: Syntax.Identifier,
+  first: Syntax.Identifier,
+  isSame: boolean,
+  names: Names,
+): void {
   // A header that is included twice gives one declaration twice.
   if (at.file === first.at.file && at.line === first.at.line && at.column === first.at.column) return;
   const message = `${text} is declared twice: here and on line ${first.at.line}`;
@@ -117,6 +122,8 @@ interface Declared {
   readonly declarator: Syntax.Declarator;
   /** Other declarations of the name, which add nothing to this one. */
   readonly repeats?: readonly Declared[];
+  /** For a port whose two parts both give a range, the type of the first part. */
+  readonly portType?: Syntax.DataType;
 }
 
 /** 23.2.2.1: `output q; reg q;` declares one thing in two parts. Either part may give the range or the sign. */
@@ -133,7 +140,9 @@ function merged(port: Declared, other: Declared): Declared {
   }
   const qualifiers = other.data.netType ? other.data.qualifiers : [...other.data.qualifiers, 'var'];
   const { dimensions, name } = other.declarator;
+  const hasRange = (each: Syntax.DataType): boolean => each.kind === 'builtin' && each.dimensions.length > 0;
   return {
+    portType: hasRange(a) && hasRange(b) ? a : undefined,
     data: { ...other.data, type, qualifiers, direction: port.data.direction },
     declarator: {
       ...other.declarator,
@@ -141,6 +150,12 @@ function merged(port: Declared, other: Declared): Declared {
       dimensions: dimensions.length > 0 ? dimensions : port.declarator.dimensions,
     },
   };
+}
+
+function checkPortWidth({ text, at }: Syntax.Identifier, asPort: Type, asSignal: Type): void {
+  if (asPort.kind !== 'integral' || asSignal.kind !== 'integral' || asPort.width === asSignal.width) return;
+  const message = `${text} is declared twice: with ${asPort.width} bits as a port, and then with ${asSignal.width}`;
+  throw errorAt(at, 'declared-twice', message, 'give both the same range');
 }
 
 /** The data among some items, by the declarator that stands for each, with the two parts of a port made one. */
@@ -213,7 +228,7 @@ export function addVariable(variable: Variable, names: Names): Expression {
 
 /** `slot` gives a property its place in an object. */
 export function declareData(
-  { data, declarator, repeats = [] }: Declared,
+  { data, declarator, repeats = [], portType }: Declared,
   names: Names,
   slot?: () => number,
 ): () => Meaning {
@@ -248,6 +263,7 @@ export function declareData(
     const [first, second] = [name, repeat.declarator.name].sort((a, b) => a.order - b.order);
     check(names, () => checkRepeat(second, first, isEquivalent(typeOf({ data, declarator }), typeOf(repeat)), names));
   }
+  if (portType) check(names, () => checkPortWidth(name, names.typeOf(portType), names.typeOf(data.type)));
   const memoryFile = data.attributes?.find((attribute) => attribute.name === 'ram_init_file')?.value;
   // The value of a property is assigned by its constructor, and that of an input or an argument is a default.
   const isDefault =
@@ -259,7 +275,7 @@ export function declareData(
   names.work.push(() => {
     const { value: target } = meaning() as Extract<Meaning, { kind: 'value' }>;
     const { at } = name;
-    const initial = value && valueFor(value, target.type, names);
+    const initial = value && valueForSignal(names.bind(value, target.type), target.type, names);
     const isNet = data.netType || (target.kind === 'variable' && target.variable.netType);
     // 10.3.1: the value of a net is a continuous assignment, and the delay is then that of the assignment.
     if (initial && isNet)

@@ -55,7 +55,7 @@ export function bindExpression(syntax: Syntax.Expression, names: Names, wanted?:
   const { at } = syntax;
   switch (syntax.kind) {
     case 'number':
-      return numberConstant(syntax);
+      return numberConstant(syntax, names);
     case 'real':
       return realConstant(syntax, names);
     case 'string':

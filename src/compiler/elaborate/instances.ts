@@ -16,7 +16,7 @@ import { overridesFor } from './overrides.ts';
 import { resolve, spellPath } from './paths.ts';
 import { assignedTo, selfDetermined } from './sizing.ts';
 import { unpackInto } from './streams.ts';
-import { isWritable, valueFor } from './targets.ts';
+import { isWritable, valueFor, valueForSignal } from './targets.ts';
 
 /** 3.14.2.3: what a definition declares comes first, then `` `timescale ``, and then what is round it. */
 export function timescaleOf(
@@ -222,6 +222,9 @@ export function insideOf(
   };
 }
 
+const hasLiteral = (syntax: Syntax.Expression): boolean =>
+  syntax.kind === 'number' || (syntax.kind === 'concat' && syntax.parts.some(hasLiteral));
+
 function connect(
   port: Syntax.HeaderPort,
   given: Syntax.Argument | undefined,
@@ -252,8 +255,10 @@ function connect(
     else if (direction === 'input') elaboration.openInputs.set(variable, at);
     return;
   }
-  const drivable = (target: Expression): Expression =>
-    checkDrivable(target, `the output ${port.name?.text ?? variable.name}`);
+  const output = `the output ${port.name?.text ?? variable.name}`;
+  if (direction === 'output' && hasLiteral(given.value))
+    throw illegal(given.value.at, `${output} is connected to a number`, 'connect it to a wire, or leave it open');
+  const drivable = (target: Expression): Expression => checkDrivable(target, output);
   if (direction === 'output' && given.value.kind === 'stream' && slot === ALONE) {
     elaboration.drivers.push({
       ...common,
@@ -269,7 +274,7 @@ function connect(
   if (direction === 'inout' && isNetTarget(connected) && isNetTarget(own))
     elaboration.links.push({ ends: [own, connected], scope, at: common.at });
   else if (direction !== 'output')
-    elaboration.drivers.push({ ...common, target: own, value: assignedTo(connected, own.type, outer) });
+    elaboration.drivers.push({ ...common, target: own, value: valueForSignal(connected, own.type, outer) });
   else {
     const target = drivable(connected);
     elaboration.drivers.push({ ...common, target, value: assignedTo({ ...own, at: target.at }, target.type, outer) });

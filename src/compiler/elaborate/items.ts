@@ -17,7 +17,7 @@ import { check, declareData, declareImplicitNets, declareParameters, declareType
 import { declareConditional, declareLoop } from './generate.ts';
 import { declareInstances, declareModport } from './instances.ts';
 import type { Names } from './names.ts';
-import { declareRoutine } from './routines.ts';
+import { declareRoutine, repeatsEarlier } from './routines.ts';
 import { bindStatement } from './statements.ts';
 import { bindSides, bindTarget } from './targets.ts';
 import { bindDelays } from './timing.ts';
@@ -47,6 +47,7 @@ export function declareItems(items: readonly Syntax.Item[], names: Names): void 
             declareData(declared, names);
         }
       } else if (item.kind === 'class') declareClass(item, names, definedFor(item, items));
+      else if (item.kind === 'routine' && repeatsEarlier(item, items, names)) return;
       else if (item.kind.startsWith('generate')) constructs.push(item as (typeof constructs)[number]);
       else declareItem(item, names);
     });
@@ -210,6 +211,6 @@ function runElaborationTask(syntax: Syntax.Expression, names: Names): void {
         timeFormat: { unit: names.timescale.precision, digits: 0, suffix: '', width: 20 },
       }),
     ) || name;
-  if (name === '$fatal' || name === '$error') throw errorAt(at, 'design-error', message);
+  if (name === '$fatal' || name === '$error') throw illegal(at, message);
   names.elaboration.warn(at, 'design-warning', message);
 }

@@ -12,13 +12,17 @@ import { checkedWidth, constant } from './nodes.ts';
 const DIGIT_BITS: Readonly<Record<string, number>> = { b: 1, o: 3, h: 4 };
 const UNSIZED = 32;
 
-export function numberConstant({
-  at,
-  size,
-  signed,
-  base,
-  digits,
-}: Extract<Syntax.Expression, { kind: 'number' }>): Constant {
+/** Those of binary, octal or hexadecimal digits, less the zeros on the left. An x or a z there fits any size. */
+function significantBits(digits: string, bitsPerDigit: number): number {
+  const kept = digits.replace(/^(0+|[xz?]+)/, '');
+  const first = Number.parseInt(kept[0], 16);
+  return (kept.length - 1) * bitsPerDigit + (Number.isNaN(first) ? Number(kept !== '') : 32 - Math.clz32(first));
+}
+
+export function numberConstant(
+  { at, size, signed, base, digits }: Extract<Syntax.Expression, { kind: 'number' }>,
+  { elaboration }: Names,
+): Constant {
   if (base === "'") return { ...constant(fromDigits(digits, 1, 1), LOGIC, at), fills: true };
   if (size !== undefined && Number(size) === 0)
     throw illegal(at, 'a number cannot have no bits', 'give it a size of 1 or more');
@@ -30,6 +34,12 @@ export function numberConstant({
   const needed = bits ? digits.replace(/^0+/, '').length * bits : bitLength(decimal) + (base === '' ? 1 : 0);
   const isShort = bits === 3 && needed === 33 && /^0*[0-3]/.test(digits);
   const width = checkedWidth(size === undefined ? (isShort ? UNSIZED : Math.max(UNSIZED, needed)) : Number(size), at);
+  const given = bits && needed > width ? significantBits(digits, bits) : needed;
+  if (given > width) {
+    const message = `this number needs ${given} bits and is given ${width}, so its top bits are lost`;
+    // Yosys gave this warning in the first release, and programs may know it by that code.
+    elaboration.warn(at, 'yosys', message, 'mend its size or its digits');
+  }
   const value = bits ? fromDigits(digits, bits, width) : known(decimal, width);
   return { kind: 'constant', type: vector(width, signed), at, value, fills: size === undefined && startsUnknown };
 }

@@ -5,7 +5,7 @@ import { type ClassType, LOGIC, VOID } from '../design/types.ts';
 import { illegal } from '../faults.ts';
 import type * as Syntax from '../syntax/tree.ts';
 import { declareBlocks } from './blocks.ts';
-import { addVariable, check } from './data.ts';
+import { addVariable, check, checkRepeat } from './data.ts';
 import { declareEnums } from './data-types.ts';
 import { foreignBody } from './foreign.ts';
 import { hoisted, type Meaning, type Names, type RoutineMeaning } from './names.ts';
@@ -90,6 +90,19 @@ function signature(syntax: Syntax.Routine, outer: Names, method: MethodOf | unde
   };
   names.routine = routine;
   return { kind: 'routine', routine, names, defaults, isMethod: method !== undefined };
+}
+
+const withoutPlaces = (syntax: Syntax.Routine): string =>
+  JSON.stringify(syntax, (key, value) => (key === 'at' || key === 'order' ? undefined : value));
+
+/** A second copy of a task or a function, word for word, is let pass as a repeated signal is. */
+export function repeatsEarlier(syntax: Syntax.Routine, items: readonly Syntax.Item[], names: Names): boolean {
+  const { name } = syntax;
+  if (syntax.owner || !names.entries.has(name.text)) return false;
+  const first = items.find((item): item is Syntax.Routine => item.kind === 'routine' && item.name.text === name.text);
+  if (!first || first === syntax || withoutPlaces(first) !== withoutPlaces(syntax)) return false;
+  checkRepeat(name, first.name, true, names);
+  return true;
 }
 
 export function declareRoutine(syntax: Syntax.Routine, names: Names, method?: MethodOf): () => RoutineMeaning {

@@ -9,7 +9,7 @@ import { distributed } from './choices.ts';
 import type { Names } from './names.ts';
 import { assignment, sharing } from './nodes.ts';
 import { requireType, spellPath } from './paths.ts';
-import { assignedTo } from './sizing.ts';
+import { assignedTo, selfDetermined } from './sizing.ts';
 import { unpackInto } from './streams.ts';
 
 export function isWritable(node: Expression): boolean {
@@ -80,7 +80,17 @@ export function bindSides(
     names,
     targetSyntax.kind === 'pattern' ? names.bind(valueSyntax).type : undefined,
   );
-  return { target, value: valueFor(valueSyntax, target.type, names) };
+  return { target, value: valueForSignal(names.bind(valueSyntax, target.type), target.type, names) };
+}
+
+/** As `assignedTo`, for a variable or a net. A parameter or a cast is meant to round, and gives no warning. */
+export function valueForSignal(node: Expression, type: Type, names: Names): Expression {
+  const real = node.type.kind === 'real' && type.kind === 'integral' && !names.isModel && selfDetermined(node);
+  if (real && real.kind === 'constant' && !Number.isInteger(real.value)) {
+    const message = `the real number ${real.value} is rounded to an integer before it is used`;
+    names.elaboration.warn(node.at, 'rounded-real', message, "round it yourself, with $rtoi or int'()");
+  }
+  return assignedTo(node, type, names);
 }
 
 export const valueFor = (syntax: Syntax.Expression, type: Type, names: Names): Expression =>

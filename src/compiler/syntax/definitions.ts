@@ -1,4 +1,6 @@
 /** Modules, interfaces, programs, packages and primitives: their headers, ports and tables (A.1.2, A.1.3, A.5). */
+import type { Diagnostic } from '../../diagnostics/diagnostic.ts';
+import { diagnosticAt } from '../faults.ts';
 import { words } from '../sources/keywords.ts';
 import {
   dataHead,
@@ -12,7 +14,7 @@ import {
 import { argument, attributes } from './expressions.ts';
 import { endsList, type Parser } from './parser.ts';
 import { LIFETIMES } from './routines.ts';
-import type { DataDeclaration, Definition, HeaderPort, Item, TableRow } from './tree.ts';
+import type { DataDeclaration, Definition, Expression, HeaderPort, Item, TableRow } from './tree.ts';
 
 export const DEFINITION_KEYWORDS = words('module macromodule interface program package primitive');
 
@@ -21,7 +23,8 @@ export const endsDefinition = ({ text }: Parser): boolean =>
 
 export function definition(p: Parser, isPrototype = false): Definition {
   const outer = { errors: p.errors, uses: p.uses };
-  const [errors, uses] = [[], new Set<string>()];
+  const errors: Diagnostic[] = [];
+  const uses = new Set<string>();
   Object.assign(p, { errors, uses, suspectBegin: undefined });
   const directives = p.directivesAt(p.at);
   const at = p.take();
@@ -61,10 +64,28 @@ export function definition(p: Parser, isPrototype = false): Definition {
       p.close(at, `end${keyword}`);
       p.endLabel(name);
     });
+    if (errors.length === 0) errors.push(...unlistedPorts(name.text, ports, items));
   }
   Object.assign(p, outer);
   if (!isAnsi) interfacesInBody(ports, items);
   return { kind: 'definition', at, keyword, name, lifetime, directives, isAnsi, ports, items, table, uses, errors };
+}
+
+function namesInPort(value: Expression | undefined): string[] {
+  if (value?.kind === 'concat') return value.parts.flatMap(namesInPort);
+  if (value?.kind === 'index' || value?.kind === 'range' || value?.kind === 'member') return namesInPort(value.base);
+  return value?.kind === 'name' ? [value.name.text] : [];
+}
+
+/** 23.2.2.1: only what the header lists may have a direction. */
+function unlistedPorts(owner: string, ports: readonly HeaderPort[], items: readonly Item[]): Diagnostic[] {
+  const listed = new Set(ports.flatMap(({ value }) => namesInPort(value)));
+  return items
+    .flatMap((item) => (item.kind === 'data' && item.direction ? item.declarators : []))
+    .filter(({ name }) => !listed.has(name.text))
+    .map(({ name: { at, text } }) =>
+      diagnosticAt('error', at, 'bad-port', `${text} is not among the ports of ${owner}`, 'add it to the header'),
+    );
 }
 
 const startsInterfacePort = (p: Parser): boolean =>

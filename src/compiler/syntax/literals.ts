@@ -45,7 +45,12 @@ function based(p: Parser, at: Token, text: string, size?: string): Expression {
     digits += p.take().text;
   digits = plain(digits);
   if (!DIGITS[base].test(digits)) {
-    p.report(at, `${size ?? ''}${text} is not a ${BASE_NAMES[base]} number`, 'check its digits and its base');
+    p.report(
+      at,
+      `${size ?? ''}${text} is not a ${BASE_NAMES[base]} number`,
+      'check its digits and its base',
+      'bad-verilog',
+    );
     digits = '0';
   }
   return { kind: 'number', at, size, signed: signed !== '', base, digits };

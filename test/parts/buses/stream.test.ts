@@ -22,10 +22,12 @@ test('an offer may end under reset', async () => {
 });
 
 test.each([
-  [{ valid: '10', ready: '00', data: '11' }, /at 20 ns: valid fell before 0x01 was taken/],
-  [{ valid: '11', ready: '01', data: '10' }, /data went from 0x01 to 0x00 before it was taken/],
-  [{ valid: '1', ready: '1', data: 'z' }, /data\[0\] floats at a clock edge/],
-])('the monitor reports %j', (diagram, message) => expect(monitored(diagram)).rejects.toThrow(message));
+  [{ valid: '10', ready: '00', data: '11' }, 'stream-withdrawn', /at 20 ns: valid fell before 0x01 was taken/],
+  [{ valid: '11', ready: '01', data: '10' }, 'stream-unstable', /data went from 0x01 to 0x00 before it was taken/],
+  [{ valid: '1', ready: '1', data: 'z' }, 'stream-undriven', /data\[0\] floats at a clock edge/],
+])('the monitor reports %j', (diagram, code, message) =>
+  expect(monitored(diagram)).rejects.toMatchObject({ code, message: expect.stringMatching(message) }),
+);
 
 describe('against Verilog', async () => {
   const peer = await compilePeer('stream_peer');
