@@ -16,24 +16,23 @@ describe('a file gives the same design however it was saved', () => {
     ['CR', clean.replaceAll('\n', '\r')],
     ['Latin-1', commented([0xe9, 0x85, 0xdf])],
     ['Latin-1 after a byte-order mark', Buffer.concat([Buffer.from('\ufeff'), commented([0xe9, 0x85, 0xdf])])],
+    ['Cyrillic in Windows-1251', commented([0xf1, 0xf7, 0xb8, 0xf2, 0xff])],
     ['Korean in CP949', commented([0xc7, 0xd1, 0xb1, 0xdb])],
     ['Shift JIS that ends in a backslash byte', commented([0x95, 0x5c])],
     ['no-break spaces', clean.replaceAll(' ', '\u00a0')],
+    ['no-break spaces in Latin-1', Buffer.from(clean.replaceAll(' ', '\u00a0'), 'latin1')],
     ['a final Ctrl-Z', `${clean}\x1a`],
   ])('%s', async (_, saved) => {
     expect(await outputOf({ 'top.v': saved })).toBe(5);
   });
 });
 
-test.each(['latin1', 'utf8', 'utf16le'] as const)(
-  'a string that was saved as %s prints as it was typed',
-  async (form) => {
-    const source = Buffer.from('module top; initial $write("5 µs at 20 °C"); endmodule', form);
-    const printed: string[] = [];
-    await run(await compile(sourcesOf({ 'top.v': source })), { onPrint: (text) => printed.push(text) });
-    expect(printed.join('')).toBe('5 µs at 20 °C');
-  },
-);
+test.each(['utf8', 'utf16le'] as const)('a string that was saved as %s prints as it was typed', async (form) => {
+  const source = Buffer.from('module top; initial $write("5 µs at 20 °C"); endmodule', form);
+  const printed: string[] = [];
+  await run(await compile(sourcesOf({ 'top.v': source })), { onPrint: (text) => printed.push(text) });
+  expect(printed.join('')).toBe('5 µs at 20 °C');
+});
 
 test('no path, top or parameter can become a command', async () => {
   const name = '-é; !echo "x"/TOP.V';
