@@ -38,7 +38,7 @@ class Generator {
     dice.several(1, dice.pick([1, 1, 2, 3]), (at) => this.#oscillator(`clk${at}`));
     dice.several(0, 2, () => this.#derivedClock());
     for (const [at, name] of this.#registers.entries()) this.#block(name, at);
-    // Two `<=` to one register can make a pulse of no width, which a netlist does not show. So changes are awaited of this.
+    // Two `<=` to one register can make a pulse of no width, which Icarus shows and two states do not. This has none.
     this.declarations.push('reg [7:0] steady = 0;');
     this.hardware.push(
       `always @(${dice.pick(this.#edges)}) if (started) steady ${this.#arrow()} r0 >> ${dice.int(0, 5)};`,
@@ -46,6 +46,7 @@ class Generator {
     dice.several(0, 2, () => this.#wire());
     if (dice.chance(0.3)) this.#latch();
     if (dice.chance(0.2)) this.#clearedCounter();
+    if (dice.chance(0.3)) this.#synchronisedReset();
     dice.several(1, THREADS, (at) => this.#thread(at));
     if (dice.chance(0.2)) this.bench.push(code`always @(steady) if (started) ${this.#print('change', 'steady')}`);
     const first = fourState ? dice.int(0, 1) : 0;
@@ -174,11 +175,31 @@ class Generator {
   #clearedCounter(): void {
     const [name, arrow] = [this.#name('count'), this.#arrow()];
     const clear = `${name}_clear`;
+    // A thread's `<=` can land with a clock that is made with `<=`, and the gate would then race the block.
+    const isClockLate = this.bench.some((line) => String(line).includes('clk0 <='));
+    const input = isClockLate ? 'pick' : `${this.#dice.pick(this.#inputs)}[1]`;
     this.declarations.push(`reg [7:0] ${name} = 0;`, `reg ${clear};`);
     this.hardware.push(
-      `always_comb ${clear} = started && r0[2] && ${this.#dice.pick(this.#inputs)}[1];`,
+      `always_comb ${clear} = started && r0[2] && ${input};`,
       `always @(posedge ${this.#clocks[0]} or posedge ${clear}) if (${clear}) ${name} ${arrow} 0; else if (started) ${name} ${arrow} ${name} + 1;`,
     );
+    this.#wires.push(name);
+  }
+
+  /** A register resets another, which threads look at as the reset comes and as it lands. */
+  #synchronisedReset(): void {
+    const dice = this.#dice;
+    const [name, arrow, clock] = [this.#name('timer'), this.#arrow(), this.#clocks[0]];
+    const [reset, isLow] = [`${name}_reset`, dice.chance(0.5)];
+    const [edge, not] = isLow ? ['negedge', '!'] : ['posedge', ''];
+    this.declarations.push(`reg [7:0] ${name} = 0;`, `reg ${reset} = ${Number(isLow)};`);
+    this.hardware.push(
+      `always @(posedge ${clock}) if (started) ${reset} ${arrow} ${not}(r0[${dice.int(1, 2)}:0] == 1);`,
+      `always @(posedge ${clock} or ${edge} ${reset}) if (${not}${reset}) ${name} ${arrow} 9; else if (started) ${name} ${arrow} ${name} + 1;`,
+    );
+    const look = this.#print(name, name);
+    if (dice.chance(0.7))
+      this.bench.push(code`initial #9 repeat (${dice.int(1, 9)}) begin @(${edge} ${reset}) ${look} #3 ${look} end`);
     this.#wires.push(name);
   }
 

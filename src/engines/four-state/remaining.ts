@@ -28,6 +28,7 @@ import { PURE_BUILTINS } from '../../compiler/values/builtins.ts';
 import { Reaction } from '../processes/runtime/scheduler.ts';
 import type { Thread } from '../processes/runtime/threads.ts';
 import type { Prepared } from './prepare.ts';
+import { movePulseMakers } from './pulses.ts';
 
 /** What a test, or a waveform, has done to a variable so far. It has at least asked for it. */
 export interface HostUse {
@@ -178,6 +179,7 @@ export function sidesOf(
     else if (unheard) move(`a sensitivity list that leaves out ${unheard.name}`);
     else if (isLevel && sides.isClocked(process)) move('a block that counts changes');
   }
+  movePulseMakers(design, sides);
   for (const variable of sides.claims.keys())
     if (!hasName(variable))
       sides.moveUsers(variable, `${variable.name || 'a value'}, which a netlist cannot take over`);

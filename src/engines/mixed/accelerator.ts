@@ -60,6 +60,7 @@ export class NetlistAccelerator implements Accelerator {
   readonly #running = new Set<Escape>();
   readonly #inputs = new Map<Cell, { readonly index: number; readonly feed: Feed; readonly reaction: Reaction }>();
   readonly #oscillators: ReadonlyMap<Builtin, Oscillator>;
+  readonly #echo: { readonly levels: LogicSignal; readonly feed: Feed } | undefined;
   #ahead: RunAhead | undefined;
   #unwritten = 0;
   /** The cells that it has put a filter on. */
@@ -73,7 +74,16 @@ export class NetlistAccelerator implements Accelerator {
     this.#machine = machine;
     const logic = division.netlist.instantiate(hostFor(machine)) as WasmLogic;
     this.logic = logic;
-    const owner = { refresh: () => this.#refresh(), edgesAreTooClose: () => this.#warnOfDelay() };
+    const ports = logic.ports.map(({ signal }) => signal);
+    this.#echo = wiring.echo && {
+      levels: logic.signal(wiring.echo.signal) as LogicSignal,
+      feed: new Feed(ports[wiring.echo.port], true, false, false),
+    };
+    const owner = {
+      echoResets: () => this.#echoResets(),
+      refresh: () => this.#refresh(),
+      edgesAreTooClose: () => this.#warnOfDelay(),
+    };
     this.commits = new Commits(logic, machine.scheduler, owner, delay, wiring);
     this.#mirrors = boundary.outputs.map((output, index) => {
       const { variable, path, width, name, rail, isWritten } = output;
@@ -85,7 +95,6 @@ export class NetlistAccelerator implements Accelerator {
       this.#filtered.push(mirror.cell);
       return mirror;
     });
-    const ports = logic.ports.map(({ signal }) => signal);
     this.#watched = this.#reader(wiring.watched);
     this.interest = new Interest(wiring, this.#mirrors, boundary.guards, ports, this.#reader(wiring.held));
     for (const index of boundary.inputs.keys()) this.#feed(index, ports);
@@ -144,7 +153,8 @@ export class NetlistAccelerator implements Accelerator {
 
   #shareMemory(variable: Variable, memory: Wiring['memories'][number]): void {
     const { fourState } = this.#machine;
-    const view = memoryView(variable.type as FixedArray, memory, this.logic, this.commits, fourState);
+    const { writePorts } = this.#division.wiring;
+    const view = memoryView(variable.type as FixedArray, memory, this.logic, this.commits, fourState, writePorts);
     const cell = this.#machine.cellsOf(variable) as Cell;
     this.#filtered.push(cell);
     cell.value = view;
@@ -225,6 +235,11 @@ export class NetlistAccelerator implements Accelerator {
     for (const { window } of this.#escapes) window.refresh();
   }
 
+  #echoResets(): void {
+    const echo = this.#echo;
+    if (echo !== undefined && !this.#isDetached) this.commits.echo(echo.feed, echo.levels.read());
+  }
+
   #refresh(): void {
     if (this.#isDetached) return;
     this.#watched.refresh();
@@ -233,8 +248,8 @@ export class NetlistAccelerator implements Accelerator {
 
   #warnOfDelay(): void {
     const at = this.#division.boundary.netlist.roots[0].at as Token;
-    const message = 'clock edges are no further apart than the delay of <=, and each sees what the last assigned';
-    this.#machine.warn({ at }, message, 'ignored-delay', 'slow the clock, or run with --processes');
+    const message = 'an edge comes within the delay of <= after another, and sees what that one assigned';
+    this.#machine.warn({ at }, message, 'ignored-delay', 'move the edges apart, or run with --processes');
   }
 
   implement(call: Builtin): Implementation {
@@ -274,6 +289,9 @@ export class NetlistAccelerator implements Accelerator {
   powerUp(levelOf?: HeldLevel): void {
     this.connect();
     this.logic.takeLevels(levelOf);
+    // A reset may come through a latch, which has only now got its level.
+    this.#echoResets();
+    if (this.#echo) this.logic.takeLevels(levelOf);
     this.commits.isPoweredUp = true;
   }
 

@@ -7,12 +7,13 @@
  * step, and they are made again. If every `<=` in the netlist has one delay, the commit waits that long.
  */
 import type { LogicSignal } from '../../kernel/logic.ts';
-import type { Word } from '../../values/bits.ts';
+import { toWord, type Word } from '../../values/bits.ts';
 import { Reaction, type Scheduler, type Ticks } from '../processes/runtime/scheduler.ts';
 import type { WasmLogic } from '../wasm/runtime/instance.ts';
 import type { Wiring } from './wiring.ts';
+import type { WritePorts } from './write-ports.ts';
 
-type Writable = Pick<LogicSignal, 'read' | 'write'>;
+type Writable = Pick<LogicSignal, 'read' | 'write' | 'width'>;
 
 /** A port that processes write. */
 export class Feed {
@@ -49,11 +50,31 @@ class Batch {
 
 interface Write {
   readonly target: Writable;
-  readonly before: Word;
-  readonly after: Word;
+  before: Word;
+  after: Word;
+  readonly inMemory?: WordOfMemory;
+}
+
+/** A word of a memory that the netlist's own `<=` may write too. */
+export interface WordOfMemory {
+  readonly ports: WritePorts;
+  readonly address: number;
+}
+
+/** What the netlist has assigned with `<=` lands after what a process wrote before. Later batches undo what is left. */
+function redo(write: Write): void {
+  const { target, inMemory } = write;
+  const landed = target.read();
+  const mask = inMemory?.ports.maskAt(inMemory.address);
+  if (mask !== undefined) write.after = toWord((BigInt(landed) & mask) | (BigInt(write.after) & ~mask), target.width);
+  else if (landed !== write.before) write.after = landed;
+  write.before = landed;
+  target.write(write.after);
 }
 
 export interface CommitOwner {
+  /** Sends the netlist the echo of the resets that its registers make. */
+  echoResets(): void;
   /** Hands the netlist's outputs to the processes. */
   refresh(): void;
   edgesAreTooClose(): void;
@@ -88,7 +109,7 @@ export class Commits {
     this.#owner = owner;
     this.#delay = delay;
     this.#inRounds = wiring.hasLaterClocks;
-    this.#isOrderSensitive = wiring.isOrderSensitive;
+    this.#isOrderSensitive = wiring.hasLoops;
   }
 
   get isIdle(): boolean {
@@ -128,6 +149,14 @@ export class Commits {
     if (feed.feedsOutputs) this.outputsChanged();
   }
 
+  /** For the echo of resets. A commit that has withdrawn one before it could land has cut it short. */
+  echo(feed: Feed, word: Word): void {
+    if (word === feed.word) return;
+    for (let batch = this.#oldest; batch !== undefined && this.#delay > 0; batch = batch.next)
+      if (batch === feed.batch) this.#owner.edgesAreTooClose();
+    this.send(feed, word);
+  }
+
   #putOff(feed: Feed, word: Word): boolean {
     const batch = this.#oldest;
     if (batch !== undefined) {
@@ -153,10 +182,10 @@ export class Commits {
   }
 
   /** Writes a register or a word of a memory. With `isLate`, an edge that has been sampled does not see it. */
-  deposit(target: Writable, word: Word, isLate: boolean): void {
+  deposit(target: Writable, word: Word, isLate: boolean, inMemory?: WordOfMemory): void {
     this.payFall();
     if ((isLate || this.#delay > 0) && this.#oldest?.isSampled)
-      this.#log.push({ target, before: target.read(), after: word });
+      this.#log.push({ target, before: target.read(), after: word, inMemory });
     target.write(word);
     this.stir();
   }
@@ -248,6 +277,7 @@ export class Commits {
   }
 
   #sample(): void {
+    if (this.#isStale) this.#owner.echoResets();
     if (this.#newest !== undefined) this.#close(this.#newest);
     if (!this.#isStale) return;
     this.#isStale = false;
@@ -266,10 +296,9 @@ export class Commits {
     const log = this.#log;
     const { end } = batch;
     for (let at = log.length - 1; at >= end; at--) log[at].target.write(log[at].before);
-    const goesOn = this.#step(batch);
-    // What the netlist has assigned with `<=` lands after what a process wrote before.
-    for (let at = end; at < log.length; at++)
-      if (log[at].target.read() === log[at].before) log[at].target.write(log[at].after);
+    for (let at = end; at < log.length; at++) log[at].inMemory?.ports.sample();
+    const goesOn = this.#delay > 0 && batch.next !== undefined ? this.#stepAhead(batch) : this.#step(batch);
+    for (let at = end; at < log.length; at++) redo(log[at]);
     this.#oldest = batch.next;
     if (batch.next === undefined) this.#newest = undefined;
     if (log.length > 0) this.#log = batch.next === undefined ? [] : log.slice(end);
@@ -278,6 +307,20 @@ export class Commits {
     if (goesOn) this.#open();
     this.outputsChanged();
   };
+
+  /** A reset that lands while a clock edge is pending would be seen by that edge, which came too soon to see it. */
+  #stepAhead(batch: Batch): boolean {
+    let isBeforeEdge = false;
+    for (let later = batch.next; later !== undefined; later = later.next) isBeforeEdge ||= later.hasClockEdge;
+    if (!isBeforeEdge || batch.hasClockEdge) return this.#step(batch);
+    const { machine } = this.#logic;
+    const { netlist, layout } = machine.library;
+    const registers = (): Word[] => netlist.registers.map(({ width }, at) => machine.read(layout.registers[at], width));
+    const before = registers();
+    const goesOn = this.#step(batch);
+    if (registers().some((word, at) => word !== before[at])) this.#owner.edgesAreTooClose();
+    return goesOn;
+  }
 
   /** Gives whether the step may have made more edges. */
   #step({ endsPowerUp }: Batch): boolean {

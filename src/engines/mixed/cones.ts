@@ -15,11 +15,12 @@ export function sourcesOf(nodes: readonly Node[], roots: readonly NodeId[]): Uin
   return marks;
 }
 
-export function mixesStateAndInputs(nodes: readonly Node[], root: NodeId): boolean {
+/** Which kinds of thing it is computed from. */
+export function originsOf(nodes: readonly Node[], root: NodeId): { state: boolean; inputs: boolean } {
   const cone = new Set([root]);
   for (const id of cone) for (const arg of nodes[id].args) cone.add(arg);
   const ops = new Set(Array.from(cone, (id) => nodes[id].op));
-  return ops.has('input') && (ops.has('register') || ops.has('read'));
+  return { state: ops.has('register') || ops.has('read'), inputs: ops.has('input') };
 }
 
 export class Fanout {

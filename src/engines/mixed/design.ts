@@ -81,7 +81,7 @@ function divide(design: ElaboratedDesign, sides: Sides, always: boolean, transla
     const lowered = lower(boundary.netlist, { readMemory: () => [], beside: boundary.beside });
     if (lowered.hierarchy) {
       const { netlist, warnings } = flatten(lowered.hierarchy, true);
-      const wiring = new Wiring(netlist, boundary);
+      const wiring = new Wiring(netlist, boundary, sides.delay > 0);
       const moved = sides.processes.size;
       const nodes = new Map(wiring.netlist.signals.map(({ name, node }) => [name, node]));
       for (const { variable, name, rail = name, isWritten } of boundary.outputs)
@@ -135,7 +135,14 @@ export function attemptDivision(
 export function divisionOf(divided: Divided, tick: number, { storeFor }: DivideOptions): Division {
   const { sides, boundary, wiring, hierarchy } = divided;
   const outputs = boundary.outputs.map(({ canWait }, at) => ({ ...wiring.outputs[at], canWait }));
-  const settings = JSON.stringify([wiring.inputs, outputs, wiring.watched, wiring.escapes, wiring.held]);
+  const settings = JSON.stringify([
+    wiring.inputs,
+    outputs,
+    wiring.watched,
+    wiring.escapes,
+    wiring.held,
+    sides.delay > 0,
+  ]);
   const netlist = wasmDesign(wiring.netlist, { store: storeFor?.(encodeHierarchy(hierarchy), settings) });
   return { boundary, wiring, netlist, delay: sides.delay * 10 ** (boundary.netlist.precision - tick) };
 }

@@ -7,6 +7,7 @@ import type { WasmLogic } from '../wasm/runtime/instance.ts';
 import type { Commits } from './commits.ts';
 import { fromPlanes, knownPlane, onlyPlane, valuePlane, vectorOf } from './planes.ts';
 import type { Wiring } from './wiring.ts';
+import { WritePorts } from './write-ports.ts';
 
 export function memoryView(
   whole: FixedArray,
@@ -14,15 +15,20 @@ export function memoryView(
   logic: WasmLogic,
   commits: Commits,
   fourState: boolean,
+  writePorts: Wiring['writePorts'],
 ): Value[] {
   const { machine } = logic;
   const { width } = leafOf(whole) as Integral;
   const { firstIndex, depth } = logic.memories()[values];
   const blank = defaultValue(leafOf(whole), fourState);
   const addressOf = runsBackwards(whole) ? (leaf: number) => depth - 1 - leaf : (leaf: number) => leaf;
+  const portsOf = new Map<number, WritePorts>();
+  for (const [memory, wiring] of writePorts)
+    if (memory === values || memory === rail) portsOf.set(memory, new WritePorts(wiring, width, logic));
   const writePlane = (memory: number, address: number, word: Word): void => {
     if (commits.logsDeposits || machine.forces.length > 0) {
-      commits.deposit(logic.memories()[memory].word(firstIndex + address), word, false);
+      const ports = portsOf.get(memory);
+      commits.deposit(logic.memories()[memory].word(firstIndex + address), word, false, ports && { ports, address });
       return;
     }
     commits.payFall();

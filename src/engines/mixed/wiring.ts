@@ -6,22 +6,26 @@
  *   guard holds. What is armed is data, so one compiled loop serves every wait of a testbench.
  * - **Held clocks**: a clock that a register makes stands still while there is news. The processes then see the instant
  *   between the two edges, as the standard's regions have it (4.5).
+ * - **Echoes**: an asynchronous reset that registers make acts only once an input repeats it, and is news until then. So it
+ *   is sampled and committed as a testbench's reset is, a region or a delay after the registers.
  */
 import type { Crossing, Crossings } from '../../compiler/partition/boundary.ts';
 import { Builder } from '../../netlist/builder.ts';
 import type { DraftNode } from '../../netlist/hierarchy.ts';
 import { cyclesIn } from '../../netlist/loops/cycles.ts';
 import {
+  type Memory,
   type Netlist,
   type Node,
   type NodeId,
   type Port,
   pathOf,
+  type Register,
   type Signal,
   type Trigger,
 } from '../../netlist/netlist.ts';
 import { entriesFor } from '../../values/bits.ts';
-import { ClockCones, Fanout, mixesStateAndInputs, sourcesOf } from './cones.ts';
+import { ClockCones, Fanout, originsOf, sourcesOf } from './cones.ts';
 
 export interface Window {
   readonly signal: string;
@@ -45,11 +49,23 @@ export interface OutputWiring {
   readonly seenPort: number | undefined;
 }
 
+/** For a shared memory whose `<=` have a delay. */
+export interface WritePortWiring {
+  /** The signal that has the address and then the mask of each port. */
+  readonly operands: string;
+  /** `fired` is a register that each edge of the port sets. */
+  readonly ports: readonly { readonly addressWidth: number; readonly fired: string }[];
+}
+
 export class Wiring {
   readonly netlist: Netlist;
   readonly inputs: readonly InputWiring[];
   readonly outputs: readonly OutputWiring[];
   readonly memories: readonly { readonly value: number; readonly rail: number | undefined }[];
+  /** By memory of the netlist. */
+  readonly writePorts = new Map<number, WritePortWiring>();
+  /** The signal that has a bit for each reset that registers make, and the port that is to repeat it. */
+  readonly echo: { readonly signal: string; readonly port: number } | undefined;
   readonly watched: Window;
   /** By escaping block: what only it reads. */
   readonly escapes: readonly Window[];
@@ -60,9 +76,8 @@ export class Wiring {
   readonly hasLaterClocks: boolean;
   /** The names of the registers and memories that have such a clock, or a reset made of both registers and inputs. */
   readonly onLaterEdges: readonly string[];
+  /** Latches or loops of gates, which could tell whether a register or an input changed first. */
   readonly hasLoops: boolean;
-  /** A latch or a reset could tell whether a register or an input changed first. */
-  readonly isOrderSensitive: boolean;
   /** By node: whether it reaches an output with no register between. */
   readonly feedsOutputs: Uint8Array;
   /** Whether it has reports of its own to make when time passes. */
@@ -76,7 +91,7 @@ export class Wiring {
   readonly #latches = new Map<NodeId, NodeId>();
   #fanout: Fanout | undefined;
 
-  constructor(given: Netlist, { inputs, outputs, memories, guards, escapes, beside }: Crossings) {
+  constructor(given: Netlist, { inputs, outputs, memories, guards, escapes }: Crossings, hasDelay: boolean) {
     const builder = new Builder(given.nodes as DraftNode[]);
     const { nodes } = given;
     this.#builder = builder;
@@ -105,10 +120,19 @@ export class Wiring {
     });
     const anyOf = (bits: NodeId[]): NodeId =>
       bits.reduce((sum, each) => builder.or(sum, each), builder.constant(1, 0n));
-    const anyNews = anyOf(news);
-    const urgent = anyOf(
-      this.outputs.flatMap(({ alarm }, at) => (alarm === undefined || outputs[at].canWait ? [] : news[alarm])),
-    );
+    const laterResets = resetsOf(given).filter((root) => originsOf(nodes, root).state);
+    const mixedResets = new Set(laterResets.filter((root) => originsOf(nodes, root).inputs));
+    const unechoed: NodeId[] = [];
+    if (laterResets.length > 0) {
+      const [levels, port] = [builder.concat(laterResets), this.#addPort(laterResets.length)];
+      this.echo = { signal: this.#nameFor(levels), port };
+      unechoed.push(builder.not(builder.eq(levels, this.#inputNodeOf(port))));
+    }
+    const anyNews = anyOf([...news, ...unechoed]);
+    const urgent = anyOf([
+      ...this.outputs.flatMap(({ alarm }, at) => (alarm === undefined || outputs[at].canWait ? [] : news[alarm])),
+      ...unechoed,
+    ]);
 
     this.hasLoops = cyclesIn(nodes).length > 0;
     const cones = new ClockCones(nodes);
@@ -124,12 +148,15 @@ export class Wiring {
       // Each name has a latch of its own, since a test may force it.
       return isLater.get(root) ? this.#latch(clock, urgent) : clock;
     };
-    // In four states a reset that a register makes is held too, so that what the register wakes sees the values before.
-    const isLaterReset = new Map<NodeId, boolean>();
-    const heldReset = (reset: NodeId): NodeId => {
-      const root = behindWires(nodes, reset);
-      if (!isLaterReset.has(root)) isLaterReset.set(root, !!beside.isStrict && cones.inputsOf(root) === undefined);
-      return isLaterReset.get(root) ? this.#latch(reset, urgent) : reset;
+    const echoed = ({ node, edge }: Trigger): NodeId => {
+      const root = behindWires(nodes, node);
+      const bit = laterResets.indexOf(root);
+      if (bit < 0) return node;
+      // It stays in terms of its own name, since a test may force that.
+      const echo = builder.slice(this.#inputNodeOf(this.echo?.port as number), bit, 1);
+      return edge === 'rise'
+        ? builder.and(node, builder.or(echo, builder.not(root)))
+        : builder.or(node, builder.and(echo, builder.not(root)));
     };
     const lists = new Map<readonly Trigger[], readonly Trigger[]>();
     const rewired = <Owner extends { readonly triggers: readonly Trigger[] }>(owner: Owner): Owner => {
@@ -137,7 +164,7 @@ export class Wiring {
         lists.get(owner.triggers) ??
         owner.triggers.map((trigger) => ({
           ...trigger,
-          node: (trigger.asynchronous ? heldReset : held)(trigger.node),
+          node: trigger.asynchronous ? echoed(trigger) : held(trigger.node),
         }));
       lists.set(owner.triggers, triggers);
       return { ...owner, triggers };
@@ -145,10 +172,6 @@ export class Wiring {
     const registers = given.registers.map(rewired);
     const withWrites = given.memories.map((memory) => ({ ...memory, writes: memory.writes.map(rewired) }));
     this.#triggers = [...lists.values()];
-    const resets = [...lists.keys()].flat().filter(({ asynchronous }) => asynchronous);
-    const resetRoots = [...new Set(resets.map(({ node }) => behindWires(nodes, node)))];
-    const mixedResets = new Set(resetRoots.filter((root) => mixesStateAndInputs(nodes, root)));
-    this.isOrderSensitive = this.hasLoops || mixedResets.size > 0;
 
     const where = (test: (output: (typeof outputs)[number]) => boolean): number[] =>
       [...outputs.keys()].filter((index) => test(outputs[index]));
@@ -160,11 +183,11 @@ export class Wiring {
       (index) => this.#aligned([signalOf(outputs[index]).node, railOf(outputs[index]) ?? []].flat().map(held)),
     );
     const later = [...isLater.keys()].filter((root) => isLater.get(root));
-    this.hasLaterClocks = later.length > 0 || [...isLaterReset.values()].includes(true);
+    this.hasLaterClocks = later.length > 0;
     const isOnLater = ({ triggers }: { readonly triggers: readonly Trigger[] }): boolean =>
       triggers.some(({ node, asynchronous }) => {
         const root = behindWires(nodes, node);
-        return asynchronous ? isLaterReset.get(root) || mixedResets.has(root) : isLater.get(root);
+        return asynchronous ? mixedResets.has(root) : isLater.get(root);
       });
     this.onLaterEdges = [
       ...given.registers.filter(isOnLater).map(({ name }) => name),
@@ -172,18 +195,24 @@ export class Wiring {
     ];
 
     const [ofOutputs, ofClocks] = [sourcesOf(nodes, this.#outputNodes), sourcesOf(nodes, later)];
+    const ofResets = sourcesOf(nodes, laterResets);
     this.feedsOutputs = ofOutputs;
     this.inputs = inputs.map(({ name, rail, driven = rail }) => {
       const port = portOf.get(name) as number;
       const node = this.#inputNodeOf(port);
       const isClock = clockInputs.has(node) || ofClocks[node] === 1;
-      return { port, drivenPort: portOf.get(driven ?? ''), isClock, feedsOutputs: ofOutputs[node] === 1 };
+      const feedsOutputs = ofOutputs[node] === 1 || ofResets[node] === 1;
+      return { port, drivenPort: portOf.get(driven ?? ''), isClock, feedsOutputs };
     });
     const memoryOf = (name: string): number => nodes[behindWires(nodes, signalOf({ name }).node)].index;
     this.memories = memories.map(({ name, rail }) => ({
       value: memoryOf(name),
       rail: rail ? memoryOf(rail) : undefined,
     }));
+    for (const { value, rail } of hasDelay ? this.memories : [])
+      for (const memory of rail === undefined ? [value] : [value, rail])
+        if (withWrites[memory].writes.length > 0)
+          this.writePorts.set(memory, this.#writePortsOf(withWrites[memory], registers));
     this.reports = given.effects.length > 0;
     const effects = [
       ...given.effects,
@@ -203,6 +232,31 @@ export class Wiring {
     return this.#signals.push({ name, scope: 0, node, range: { left: width - 1, right: 0 }, stored: false }) - 1;
   }
 
+  #nameFor(driver: NodeId): string {
+    return this.#signals[this.#addSignal(driver)].name;
+  }
+
+  /** Adds a register for each list of triggers. */
+  #writePortsOf({ writes }: Memory, registers: Register[]): WritePortWiring {
+    const builder = this.#builder;
+    const fired = new Map<readonly Trigger[], string>();
+    for (const triggers of new Set(writes.map(({ triggers }) => triggers))) {
+      const index = this.#addSignal(builder.fresh('register', 1, [], registers.length));
+      const { name } = this.#signals[index];
+      this.#signals[index] = { ...this.#signals[index], stored: true };
+      const next = builder.constant(1, 1n);
+      registers.push({ width: 1, triggers, next, initial: 0n, uninitialised: 0n, name, scope: 0 });
+      fired.set(triggers, name);
+    }
+    return {
+      operands: this.#nameFor(builder.concat(writes.flatMap(({ address, mask }) => [address, mask]))),
+      ports: writes.map(({ address, triggers }) => ({
+        addressWidth: builder.width(address),
+        fired: fired.get(triggers) as string,
+      })),
+    };
+  }
+
   #addPort(width: number): number {
     const port = this.#ports.length;
     const node = this.#builder.fresh('input', width, [], port);
@@ -218,7 +272,7 @@ export class Wiring {
 
   #window(outputs: number[], nodeOf: (output: number) => NodeId): Window {
     const node = outputs.length === 0 ? this.#builder.constant(1, 0n) : this.#aligned(outputs.map(nodeOf));
-    return { outputs, signal: this.#signals[this.#addSignal(node)].name };
+    return { outputs, signal: this.#nameFor(node) };
   }
 
   #latch(clock: NodeId, isClosed: NodeId): NodeId {
@@ -253,6 +307,13 @@ export class Wiring {
       this.#triggers.some((list) => list.some(({ node, edge }) => edge === 'fall' && dependents.has(node)))
     );
   }
+}
+
+/** What is behind the wires of each asynchronous trigger. */
+function resetsOf({ nodes, registers, memories }: Netlist): NodeId[] {
+  const lists = new Set([...registers, ...memories.flatMap(({ writes }) => writes)].map(({ triggers }) => triggers));
+  const resets = [...lists].flat().filter(({ asynchronous }) => asynchronous);
+  return [...new Set(resets.map(({ node }) => behindWires(nodes, node)))];
 }
 
 /** Wires can form a ring. */

@@ -1,6 +1,7 @@
 /** A design as compiled code, and the order in which a run of it starts. */
 import type { Driver, ElaboratedDesign, Process, Variable } from '../../compiler/design/design.ts';
 import { hardwareScopes, ignorableDelay } from '../../compiler/design/hardware.ts';
+import { reassignedBy } from '../../compiler/design/pulses.ts';
 import { type Integral, leafOf } from '../../compiler/design/types.ts';
 import { accessesOf, rootOf, visitDesign } from '../../compiler/design/walk.ts';
 import { diagnosticAt } from '../../compiler/faults.ts';
@@ -70,6 +71,8 @@ export class ProcessProgram implements Setting {
   readonly #initialisers: CompiledUnit<() => void>[];
   readonly #processes: CompiledUnit<Started>[];
   readonly #finals: CompiledUnit<() => void>[];
+  /** In two states: the variables that hide their pulses of no width. */
+  readonly #reassigned: readonly Variable[];
 
   constructor(design: ElaboratedDesign, fourState: boolean, partner?: Partner) {
     const whole = partner?.whole ?? design;
@@ -107,6 +110,7 @@ export class ProcessProgram implements Setting {
       .filter(({ kind }) => kind === 'final')
       .map(({ body }) => compileFunction(body, compiler));
     compiler.finish();
+    this.#reassigned = fourState ? [] : design.processes.flatMap((process) => [...reassignedBy(process)]);
   }
 
   get ports(): PortShape[] {
@@ -135,6 +139,8 @@ export class ProcessProgram implements Setting {
       LIMITS.passesWithNoTime + RUNS_A_STEP * REACTION_COST * (this.#continuous.length + this.#processes.length);
     scheduler.fuel = scheduler.fuelPerStep;
     this.#nets(machine);
+    for (const variable of this.#reassigned)
+      for (const cell of leavesOf(machine.cellsOf(variable))) cell.hidesPulses = true;
     if (machine.host.settings.powerUp === 'random') this.#randomise(machine);
     const continuous = this.#continuous.flatMap((compiled) => compiled(machine) ?? []);
     const processes = this.#processes.map((compiled) => compiled(machine));

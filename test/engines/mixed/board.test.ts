@@ -1,6 +1,6 @@
 // A design with ports that is only partly static, driven from TypeScript.
 import { join } from 'node:path';
-import { loadDesign } from 'pinbench';
+import { loadDesign, run } from 'pinbench';
 import { describe, expect, test } from 'vitest';
 import { pinbench } from '../../support/cli.ts';
 import { folderWith } from '../../support/files.ts';
@@ -110,4 +110,21 @@ test('--profile says which lines run as processes, why, and their share of the t
   expect(stderr).toMatch(/on the edges that reach it:\n {2}top.v:5: \$display\n/);
   expect(stderr).toMatch(/\d% {2}top.v:7, \d+ runs?: always @\(posedge count\[9\]\)/);
   expect(stderr).not.toMatch(/top.v:4/);
+});
+
+test.each([
+  [14, ['ignored-delay']],
+  [12, []],
+])('a reset at %i, before a clock edge at 15 whose <= have a delay of 2, gives %j', async (at, expected) => {
+  const source = `module tb; reg clk = 0, rst = 0; reg [7:0] n = 0, copy = 0;
+    always #5 clk = ~clk;
+    always @(posedge clk or posedge rst) if (rst) n <= #2 0; else n <= #2 n + 1;
+    always @(posedge clk) copy <= #2 n;
+    initial begin #${at} rst = 1; #20 $finish(0); end
+  endmodule`;
+  const codes = [];
+  await run(await compiled(source, { fourState: false, processes: false }), {
+    onWarning: ({ code }) => codes.push(code),
+  });
+  expect(codes).toEqual(expected);
 });

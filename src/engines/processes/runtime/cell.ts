@@ -38,6 +38,8 @@ interface BitsListener {
 export class Cell {
   value: Value;
   filter: Filter | undefined = undefined;
+  /** It tells only of what a whole non-blocking region has done to it, as a flip-flop would. */
+  hidesPulses = false;
   readonly #scheduler: Scheduler;
   #isHeard = false;
   #isMuted = false;
@@ -61,7 +63,9 @@ export class Cell {
     if (value === 0) this.value = value;
     if (before === value || (typeof value === 'object' && isIdentical(before, value))) return;
     this.value = value;
-    if (this.#isHeard) this.#tell(before, value);
+    if (!this.#isHeard) return;
+    if (this.hidesPulses && this.#scheduler.unmuteAfterUpdates(this)) this.mute(before);
+    else this.#tell(before, value);
   }
 
   setBits(cellWidth: number, offset: number, bits: Vector, width: number): void {
@@ -83,8 +87,8 @@ export class Cell {
   }
 
   /** Its changes are not told until `unmute`. */
-  mute(): void {
-    this.#before = this.value;
+  mute(before: Value = this.value): void {
+    this.#before = before;
     this.#isMuted = this.#isHeard;
     this.#isHeard = false;
   }

@@ -68,6 +68,8 @@ export class Scheduler {
   #inactive: Reaction[] = [];
   readonly #updates: unknown[] = [];
   #updateCount = 0;
+  #isUpdating = false;
+  readonly #muted: Cell[] = [];
   /** Runs once, as the next non-blocking region begins. */
   firstUpdate: (() => void) | undefined = undefined;
   readonly #observed: Reaction[] = [];
@@ -256,6 +258,7 @@ export class Scheduler {
 
   #runUpdates(): void {
     const updates = this.#updates;
+    this.#isUpdating = true;
     for (let at = 0; at < this.#updateCount; at += STRIDE) {
       const cell = updates[at] as Cell | undefined;
       const width = updates[at + 4] as number;
@@ -265,6 +268,16 @@ export class Scheduler {
       else (updates[at + 1] as () => void)();
     }
     this.#updateCount = 0;
+    this.#isUpdating = false;
+    const muted = this.#muted;
+    for (let at = 0; at < muted.length; at++) muted[at].unmute();
+    while (muted.length > 0) muted.pop();
+  }
+
+  /** Gives false, and does nothing, outside the non-blocking region. */
+  unmuteAfterUpdates(cell: Cell): boolean {
+    if (this.#isUpdating) this.#muted.push(cell);
+    return this.#isUpdating;
   }
 
   runPostponed(): void {

@@ -111,3 +111,13 @@ always #5 clk = ~clk;
 always @(posedge clk) begin scratch = 4'd8 / n; q <= scratch; scratch = 0; n <= n - 1; end
 initial begin #60 $display("%b", q); $finish(0); end
 //> xxxx
+
+//== 10.4.2 two <= to one register make a pulse, which is an edge [four]
+reg clk = 0, high = 0; reg [7:0] rises = 0, n = 0;
+wire same = high;
+always #5 clk = ~clk;
+always @(posedge clk) begin high <= 0; if (n < 100) high <= 1; end
+always @(posedge same) rises <= rises + 1;
+always @(posedge clk) n <= n + 1;
+initial begin #100 $display("%0d", rises); $finish(0); end
+//> 10

@@ -174,3 +174,48 @@ always @(posedge clk) q <= #2 1;
 always @(posedge clk) begin n <= #2 n + 1; m <= #2 n; end
 initial begin #16 q = 99; #3 $display("%0d", q); $finish(0); end
 //> 1
+
+//== 4.5 what a reset that a register makes assigns lands a region after that register
+reg clk = 0, clear = 0; reg [7:0] n = 0, count = 0;
+always #5 clk = ~clk;
+always @(posedge clk) begin n <= n + 1; clear <= n == 50; end
+always @(posedge clk or posedge clear) if (clear) count <= 0; else count <= count + 1;
+initial begin
+  @(posedge clear) $display("%0t %0d", $time, count);
+  #1 $display("%0d", count);
+  $finish(0);
+end
+//> 505 51
+//> 0
+
+//== 9.4.5 and with delays, a delay after it
+reg clk = 0, run = 1; reg [7:0] n = 0, count = 0;
+always #5 clk = ~clk;
+always @(posedge clk) begin n <= #2 n + 1; run <= #2 n != 50; end
+always @(posedge clk or negedge run) if (!run) count <= #2 200; else count <= #2 count + 1;
+initial begin
+  wait (count == 200) $display("%0t", $time);
+  $finish(0);
+end
+//> 509
+
+//== 9.4.5 a delayed <= of what a word already holds still overwrites what a thread has put there since
+reg clk = 0; reg [7:0] mem [0:1999]; reg [10:0] at = 7;
+always #5 clk = ~clk;
+always @(posedge clk) mem[at][3:0] <= #2 4'h1;
+initial begin
+  mem[7] = 8'h01;
+  #6 mem[7] = 8'hab; mem[8] = 8'hcd;
+  #2 $display("%h %h", mem[7], mem[8]);
+  $finish(0);
+end
+//> a1 cd
+
+//== in two states, as in hardware, two <= to one register make no pulse [two]
+reg clk = 0, high = 0; reg [7:0] rises = 0; integer seen = 0;
+always #5 clk = ~clk;
+always @(posedge clk) begin high <= 0; if (rises < 100) high <= 1; end
+always @(posedge high) rises <= rises + 1;
+initial forever @(posedge high) seen++;
+initial begin #100 $display("%0d %0d", rises, seen); $finish(0); end
+//> 1 1

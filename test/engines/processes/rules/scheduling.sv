@@ -277,3 +277,14 @@ int q [$]; string s; flag f = new;
 initial begin #1 q.push_back(1); #1 s = "go"; #1 f.n = 2; end
 initial begin wait (q.size() > 0) $write("%0d", $time); wait (s == "go") $write("%0d", $time); wait (f.n == 2) $display("%0d", $time); end
 //> 123
+
+//== 10.4.2 two <= to one register make a pulse, but in two states none, as in hardware
+module tb;
+  reg clk = 0, high = 0, on = 1; integer rises = 0;
+  always #5 clk = ~clk;
+  always @(posedge clk) begin high <= 0; if (on) high <= 1; end
+  always @(posedge high) rises = rises + 1;
+  initial begin #100 $display("%0d", rises); $finish(0); end
+endmodule
+//2> 1
+//4> 10
