@@ -1,12 +1,12 @@
 /** What the ports of instances and the terminals of gates are connected to (23.3). */
-import type { Expression } from '../design/design.ts';
+import type { Expression, Link } from '../design/design.ts';
 import { describeType, type Integral, isList, sizeOf, type Type, vector } from '../design/types.ts';
 import { isStaticSelect, rootOf, targetsIn } from '../design/walk.ts';
 import { errorAt, illegal } from '../faults.ts';
 import type * as Syntax from '../syntax/tree.ts';
 import { rangeOf } from './data-types.ts';
 import type { Names } from './names.ts';
-import { bitsOf, concatenation, elementAt, widthOf } from './nodes.ts';
+import { bitsOf, concatenation, elementAt, partsOf, widthOf } from './nodes.ts';
 import { selfDetermined } from './sizing.ts';
 import { isWritable } from './targets.ts';
 
@@ -93,6 +93,18 @@ export function shareFor(connected: Expression, port: Type, { positions, sizes }
 
 export const isNetTarget = (node: Expression): boolean =>
   targetsIn(node).every((part) => isStaticSelect(part) && rootOf(part)?.netType !== undefined);
+
+/** The ends of a link for each vector of two nets that are joined both ways. */
+export function joinedVectors(one: Expression, other: Expression): Link['ends'][] {
+  if (one.type.kind === 'integral' && other.type.kind === 'integral') return [[one, other]];
+  const [these, those] = [one, other].map((net) => (net.type.kind === 'integral' ? [] : partsOf(net)));
+  if (these.length === those.length) return these.flatMap((part, at) => joinedVectors(part, those[at]));
+  throw illegal(
+    other.at,
+    `${describeType(other.type)} cannot be joined to ${describeType(one.type)}`,
+    'give them one shape',
+  );
+}
 
 /** 10.3: what is driven continuously has constant selects. */
 export function checkDrivable(target: Expression, what: string): Expression {

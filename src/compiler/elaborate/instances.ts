@@ -7,7 +7,15 @@ import { beyondLimit, errorAt, illegal } from '../faults.ts';
 import { LIMITS } from '../limits.ts';
 import type { Token } from '../sources/tokens.ts';
 import type * as Syntax from '../syntax/tree.ts';
-import { ALONE, type ArrayPosition, checkDrivable, isNetTarget, shareFor, slotsIn } from './connections.ts';
+import {
+  ALONE,
+  type ArrayPosition,
+  checkDrivable,
+  isNetTarget,
+  joinedVectors,
+  shareFor,
+  slotsIn,
+} from './connections.ts';
 import { rangeOf } from './data-types.ts';
 import { addGates, addPrimitives } from './gates.ts';
 import { hoisted, type Meaning, Names, once } from './names.ts';
@@ -272,7 +280,7 @@ function connect(
     slot,
   );
   if (direction === 'inout' && isNetTarget(connected) && isNetTarget(own))
-    elaboration.links.push({ ends: [own, connected], scope, at: common.at });
+    for (const ends of joinedVectors(own, connected)) elaboration.links.push({ ends, scope, at: common.at });
   else if (direction !== 'output')
     elaboration.drivers.push({ ...common, target: own, value: valueForSignal(connected, own.type, outer) });
   else {

@@ -11,7 +11,7 @@ import { decoded, formatter } from '../values/format.ts';
 import { declareBlocks } from './blocks.ts';
 import { declareClass, definedFor } from './classes.ts';
 import { declareClocking } from './clocking.ts';
-import { checkDrivable, isNetTarget } from './connections.ts';
+import { checkDrivable, isNetTarget, joinedVectors } from './connections.ts';
 import { constantOf } from './constants.ts';
 import { check, declareData, declareImplicitNets, declareParameters, declareTypedef, mergePorts } from './data.ts';
 import { declareConditional, declareLoop } from './generate.ts';
@@ -121,7 +121,8 @@ function declareItem(item: Syntax.Item, names: Names): void {
       work.push(() => {
         const nets = item.nets.map((net) => names.bind(net));
         if (!nets.every(isNetTarget)) throw illegal(at, 'an alias joins nets', 'declare them as wires');
-        for (const other of nets.slice(1)) elaboration.links.push({ ends: [nets[0], other], scope, at });
+        for (const ends of nets.slice(1).flatMap((other) => joinedVectors(nets[0], other)))
+          elaboration.links.push({ ends, scope, at });
       });
       return;
     case 'defparam':

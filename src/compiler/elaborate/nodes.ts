@@ -1,6 +1,6 @@
 /** Makes typed nodes, folding those whose operands are constant. */
 import type { BinaryOperator, Constant, Expression, Statement, UnaryOperator, Variable } from '../design/design.ts';
-import { INT, type Integral, LOGIC, type Type, vector } from '../design/types.ts';
+import { type FixedArray, INT, type Integral, LOGIC, sizeOf, type Type, vector } from '../design/types.ts';
 import { operandsOf } from '../design/walk.ts';
 import { beyondLimit } from '../faults.ts';
 import { LIMITS } from '../limits.ts';
@@ -108,6 +108,16 @@ export const memberAt = (base: Expression, index: number, type: Type): Expressio
   base.kind === 'constant'
     ? constant((base.value as Value[])[index], type, base.at)
     : { kind: 'member', type, at: base.at, base, index };
+
+/** The elements of a fixed array, the members of a structure, or the parts of a concatenation, from the left. */
+export function partsOf(node: Expression): readonly Expression[] {
+  const { type } = node;
+  if (node.kind === 'aggregate' || node.kind === 'concat') return operandsOf(node);
+  if (type.kind === 'struct') return type.members.map((member, index) => memberAt(node, index, member.type));
+  const { range, element } = type as FixedArray;
+  const [base, first] = node.kind === 'subarray' && !node.position.index ? [node.base, node.position.bias] : [node, 0];
+  return Array.from({ length: sizeOf(range) }, (_, at) => elementAt(base, first + at, element));
+}
 
 export const aggregate = (items: readonly Expression[], type: Type, at: Token): Expression =>
   items.every((item) => item.kind === 'constant')

@@ -340,3 +340,15 @@ module tb;
   initial $display("read");
 endmodule
 //> read
+
+//== 23.3.3, 10.11 an inout port and an alias join arrays of nets, word by word from the left [no Icarus]
+module inner(inout wire [3:0] w[2]); assign w[0] = 5; initial #1 $display("%0d", w[1]); endmodule
+module tb;
+  wire [3:0] outer[3:0], other[4];
+  inner u(outer[2:1]);
+  alias other = outer;
+  assign other[2] = 9;
+  initial #2 $display("%0d %0d", outer[2], other[1]);
+endmodule
+//> 9
+//> 5 5
