@@ -80,6 +80,7 @@ export interface ClassType {
   readonly name: string;
   readonly isAbstract: boolean;
   readonly isInterface: boolean;
+  readonly isCovergroup?: boolean;
   readonly base: ClassType | undefined;
   /** The interface classes that it implements, or extends. */
   readonly interfaces: readonly ClassType[];
@@ -150,6 +151,9 @@ export const sizeOf = ({ left, right }: Range): number => Math.abs(left - right)
 
 export const isList = (type: Type): type is FixedArray | DynamicArray =>
   type.kind === 'array' || type.kind === 'dynamic' || type.kind === 'queue';
+
+export const isResizable = (type: Type): type is DynamicArray | AssociativeArray =>
+  type.kind === 'dynamic' || type.kind === 'queue' || type.kind === 'associative';
 
 /** Whether its value has parts, and so is copied when it is assigned. */
 export const isAggregate = (type: Type): boolean =>

@@ -11,6 +11,7 @@ import {
 import { beyondLimit, errorAt } from '../faults.ts';
 import { LIMITS } from '../limits.ts';
 import { type BuiltinContext, type BuiltinTable, implement, type Lambda } from './builtin-table.ts';
+import { beforeDeleting, beforeInserting, beforeRemoving, type Container, takeFirst, truncate } from './markers.ts';
 import { operate } from './operators.ts';
 import {
   comparerOf,
@@ -25,7 +26,6 @@ import {
 } from './value.ts';
 import { truthOf, Unknown, type Vector } from './vector.ts';
 
-type Container = Value[] | Dictionary;
 type Entry = readonly [index: Value, item: Value];
 
 const resultOf = (lambda: Expression): Type => (lambda.kind === 'lambda' ? lambda.body.type : lambda.type);
@@ -49,7 +49,7 @@ const changing =
       const result = change(items, args, call, context);
       const { capacity = items.length } = call.args[0].type as DynamicArray;
       if (items.length > capacity) {
-        items.length = capacity;
+        truncate(items, capacity);
         context.warn(call, 'the queue is full, so its last item is dropped');
       }
       list.set(items);
@@ -136,10 +136,11 @@ const sorting =
   (direction: number): BuiltinTable[string] =>
   ({ args }) =>
     implement((list: Reference, lambda: Lambda) => {
-      const entries = entriesOf(list.get() as Value[], args[0].type);
-      list.set(
-        inOrder(entries, ([index, item]) => lambda(item, index), resultOf(args[1]), direction).map(([, item]) => item),
-      );
+      const items = list.get() as Value[];
+      const entries = entriesOf(items, args[0].type);
+      const sorted = inOrder(entries, ([index, item]) => lambda(item, index), resultOf(args[1]), direction);
+      for (const [at, [, item]] of sorted.entries()) items[at] = item;
+      list.set(items);
     });
 
 const reducing =
@@ -222,24 +223,38 @@ export const ARRAY_METHODS: BuiltinTable = {
     if ((from as number) < 0 || (kind === 'array' && end > items.length))
       throw errorAt(call.at, 'design-error', 'the range after with is outside its array', 'check its bounds');
     while (items.length < end) items.push(defaultValue(element, fourState));
-    if (kind !== 'array') items.length = end;
+    if (kind !== 'array') truncate(items, end);
     for (const [at, item] of (given as Value[]).entries()) items[(from as number) + at] = item;
     return undefined;
   }),
   'array.delete': (call, context) =>
     implement((container: Reference, index?: Value) => {
       const items = container.get() as Container;
-      if (items instanceof Dictionary) items.remove(index);
-      else if (index === undefined) items.length = 0;
-      else if (isWithin(index, items.length - 1, call, context)) items.splice(index, 1);
+      if (items instanceof Dictionary) {
+        beforeDeleting(items, index);
+        items.remove(index);
+      } else if (index === undefined) truncate(items, 0);
+      else if (isWithin(index, items.length - 1, call, context)) {
+        beforeRemoving(items, index, 1);
+        items.splice(index, 1);
+      }
       container.set(items);
     }),
   'array.push_back': changing((items, [item]) => void items.push(copyOf(item))),
-  'array.push_front': changing((items, [item]) => void items.unshift(copyOf(item))),
-  'array.pop_back': taking((items) => items.pop()),
-  'array.pop_front': taking((items) => items.shift()),
+  'array.push_front': changing((items, [item]) => {
+    beforeInserting(items, 0);
+    items.unshift(copyOf(item));
+    return undefined;
+  }),
+  'array.pop_back': taking((items) => {
+    beforeRemoving(items, items.length - 1, 1);
+    return items.pop();
+  }),
+  'array.pop_front': taking(takeFirst),
   'array.insert': changing((items, [index, item], call, context) => {
-    if (isWithin(index, items.length, call, context)) items.splice(index, 0, copyOf(item));
+    if (!isWithin(index, items.length, call, context)) return undefined;
+    beforeInserting(items, index);
+    items.splice(index, 0, copyOf(item));
     return undefined;
   }),
   'array.reverse': changing((items) => void items.reverse()),

@@ -1,13 +1,15 @@
 /** Works out constant expressions, constant functions included (11.2.1, 13.4.3), by walking the typed tree. */
 import type { Builtin, Expression, Position, Routine, Scope, Statement, Variable } from '../design/design.ts';
-import { type Integral, sizeOf } from '../design/types.ts';
-import { operandsOf } from '../design/walk.ts';
+import { type Integral, isResizable, sizeOf } from '../design/types.ts';
+import { baseOf, operandsOf } from '../design/walk.ts';
 import { errorAt } from '../faults.ts';
 import { LIMITS } from '../limits.ts';
 import type { Token } from '../sources/tokens.ts';
 import { itemAt, setItem } from './array-methods.ts';
 import type { BuiltinContext, Lambda } from './builtin-table.ts';
 import { PURE_BUILTINS } from './builtins.ts';
+import { ElementReference } from './element-reference.ts';
+import type { Container } from './markers.ts';
 import { mergeArms, operate } from './operators.ts';
 import { withCharacter } from './string-methods.ts';
 import { copyOf, defaultValue, type Reference, toNumber, type Value } from './value.ts';
@@ -200,6 +202,25 @@ export class Interpreter {
     };
   }
 
+  /** What a `ref` argument names, with the indices of this moment (13.5.2). */
+  #pinned(node: Expression, formal: Variable): Expression {
+    const whole = baseOf(node);
+    if (!whole) return node;
+    const base = this.#pinned(whole, formal);
+    if ((node.kind === 'element' || node.kind === 'entry') && isResizable(whole.type)) {
+      const { type, at } = node;
+      const position = node.kind === 'entry' ? this.evaluate(node.key) : this.#position(node.position);
+      const items = this.evaluate(base) as Container;
+      const onWrite = formal.isConstant ? undefined : () => {};
+      const variable = { ...formal, type };
+      this.#frame.set(variable, new ElementReference(items, position, whole.type, this.#context.fourState, onWrite));
+      return { kind: 'variable', type, at, variable };
+    }
+    const fixed = (position: Position): Position => ({ scale: 1, bias: this.#position(position) });
+    if (node.kind === 'slice') return { ...node, base, offset: fixed(node.offset) };
+    return 'position' in node ? { ...node, base, position: fixed(node.position) } : ({ ...node, base } as Expression);
+  }
+
   #store(target: Expression, value: Value): void {
     switch (target.kind) {
       case 'variable': {
@@ -268,7 +289,9 @@ export class Interpreter {
       if (value)
         frame.set(
           routine.formals[index],
-          value.kind === 'reference' ? (this.#argument(value) as Reference) : this.kept(value),
+          value.kind === 'reference'
+            ? (this.#argument({ ...value, target: this.#pinned(value.target, routine.formals[index]) }) as Reference)
+            : this.kept(value),
         );
     const [callerFrame, caller] = [this.#frame, this.#routine];
     const { body } = routine;

@@ -268,12 +268,22 @@ export function store(target: Expression, value: string, unit: CodeUnit, inPlace
       return storeText(base, `insert(${unit.emit(base).text},${bits})`, unit);
     }
     default:
-      return storePart(target as Of<'element' | 'subarray' | 'entry' | 'member'>, value, unit);
+      return storePart(
+        target as Of<'element' | 'subarray' | 'entry' | 'member'>,
+        value,
+        unit,
+        inPlace && isAggregate(target.type),
+      );
   }
 }
 
 /** Changes the list that holds the part, and then tells whatever holds the outermost list. */
-function storePart(target: Of<'element' | 'subarray' | 'entry' | 'member'>, value: string, unit: CodeUnit): string {
+function storePart(
+  target: Of<'element' | 'subarray' | 'entry' | 'member'>,
+  value: string,
+  unit: CodeUnit,
+  inPlace: boolean,
+): string {
   const { base } = target;
   const { layout, fourState } = unit.around;
   if (base.type.kind === 'string' && target.kind === 'element')
@@ -304,7 +314,7 @@ function storePart(target: Of<'element' | 'subarray' | 'entry' | 'member'>, valu
       ? `putItem(${items},${at},${value},${unit.fixed(base.type)})`
       : `putWord(${items},${at},${value})`;
   if (target.kind === 'subarray') put = `${value}.filter((item,at)=>putWord(${items},${at}+at,item)).length`;
-  return `(${outermost}=${unit.emit(holder).text},${put}&&${store(holder, outermost, unit, true)})`;
+  return `(${outermost}=${unit.emit(holder).text},${put}${inPlace ? ',' : '&&'}${store(holder, outermost, unit, true)})`;
 }
 
 /** The cells that a change of these static selects would touch. */
@@ -342,19 +352,4 @@ export function dependenciesText(values: readonly Expression[], unit: CodeUnit):
     ...Array.from(properties, (property) => machine.propertyCell(property)),
   ]);
   return extra.length > 0 ? `[...${fixed},${extra.join()}]` : fixed;
-}
-
-/** A `Reference`, whose indices are those of this moment. For a `ref` argument it also has `cells`, to wait on. */
-export function referenceText(given: Expression, unit: CodeUnit, withCells: boolean): string {
-  const { target, values } = pin(given, unit);
-  const isPlace = target.kind !== 'constant' && target.kind !== 'call' && target.kind !== 'builtin';
-  const write = (): string => {
-    const set = isPlace ? unit.body(() => store(target, 'value', unit, true)) : '{}';
-    const cells = withCells ? `,cells:${dependenciesText([target], unit)}` : '';
-    return `({get:${unit.thunk(() => unit.emit(target).text)},set:(value)=>${set}${cells}})`;
-  };
-  const object = withCells ? write() : unit.hoisted(write);
-  return values.length === 0
-    ? object
-    : `((${values.map(([name]) => name).join()})=>${object})(${values.map(([, text]) => text).join()})`;
 }

@@ -11,11 +11,12 @@ import type { Cell } from '../runtime/cell.ts';
 import { Dispatch } from '../runtime/dispatch.ts';
 import { pastOf } from '../tasks/clocking.ts';
 import { implementationOf, isDeferred, isMonitor } from '../tasks/index.ts';
-import { choiceText, isAlwaysKnown, positionText, readText, referenceText, storeText } from './access.ts';
+import { choiceText, isAlwaysKnown, positionText, readText, storeText } from './access.ts';
 import { triggerLink } from './events.ts';
 import { inlineMethod } from './methods.ts';
 import { emitTree, integerOf, isPlain, literal } from './operators.ts';
 import { probeText } from './probes.ts';
+import { argumentText, referenceText } from './references.ts';
 import type { CodeUnit, ExpressionCode, MachineLink } from './unit.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
@@ -63,7 +64,7 @@ export function emitExpression(node: Expression, unit: CodeUnit): ExpressionCode
     case 'builtin':
       return code(inlineMethod(node, unit) ?? builtin(node, unit));
     case 'reference':
-      return code(referenceText(node.target, unit, false));
+      return code(referenceText(node.target, unit));
     case 'lambda':
       return code(
         unit.hoisted(
@@ -210,11 +211,11 @@ function otherOperation(node: PureOperation, unit: CodeUnit): ExpressionCode {
 /** The values of outputs come back in a list, which is one more argument. */
 function call({ routine, args, isVirtual, at }: Of<'call'>, unit: CodeUnit): string {
   const { around } = unit;
-  const texts = args.map(({ value }) =>
+  const texts = args.map(({ value }, index) =>
     !value
       ? 'undefined'
       : value.kind === 'reference'
-        ? referenceText(value.target, unit, true)
+        ? argumentText(value.target, routine.formals[index].isConstant === true, unit)
         : ownedText(value, unit),
   );
   let callee = unit.nested.get(routine) ?? (isVirtual ? '' : unit.link(around.callable(routine), routine));

@@ -2,7 +2,8 @@
 import type { Builtin } from '../../../compiler/design/design.ts';
 import { isAggregate } from '../../../compiler/design/types.ts';
 import { implementationOf } from '../tasks/index.ts';
-import { referenceText, store } from './access.ts';
+import { store } from './access.ts';
+import { referenceText } from './references.ts';
 import type { CodeUnit } from './unit.ts';
 
 export function inlineMethod(node: Builtin, unit: CodeUnit): string | undefined {
@@ -20,6 +21,6 @@ export function inlineMethod(node: Builtin, unit: CodeUnit): string | undefined 
     const { text } = unit.emit(second);
     return `(${item}=${isAggregate(second.type) ? `copyOf(${text})` : text},${taken},${items}.push(${item}),${changed})`;
   }
-  const whenEmpty = `${unit.link((machine) => implementationOf(node, machine), node)}(${referenceText(queue, unit, false)})`;
-  return `((${taken}).length>0?(${item}=${items}.shift(),${changed},${item}):${whenEmpty})`;
+  const whenEmpty = `${unit.link((machine) => implementationOf(node, machine), node)}(${referenceText(queue, unit)})`;
+  return `((${taken}).length>0?(${item}=takeFirst(${items}),${changed},${item}):${whenEmpty})`;
 }

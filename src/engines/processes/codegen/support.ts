@@ -2,6 +2,8 @@
 import type { EventTerm } from '../../../compiler/design/design.ts';
 import { type FixedArray, sizeOf, type Type } from '../../../compiler/design/types.ts';
 import { itemAt, setItem } from '../../../compiler/values/array-methods.ts';
+import { ElementReference } from '../../../compiler/values/element-reference.ts';
+import { takeFirst } from '../../../compiler/values/markers.ts';
 import { countOnes, mergeArms } from '../../../compiler/values/operators.ts';
 import { withCharacter } from '../../../compiler/values/string-methods.ts';
 import {
@@ -53,14 +55,10 @@ const part = <T>(items: readonly T[] | undefined, from: number, type: FixedArray
 
 /** Says whether anything changed. */
 function putWord(items: Value[], at: number, item: Value): boolean {
-  if (
-    !(at >= 0 && at < items.length) ||
-    items[at] === item ||
-    (typeof item === 'object' && isIdentical(items[at], item))
-  )
-    return false;
+  const before = items[at];
+  if (!(at >= 0 && at < items.length) || before === item) return false;
   items[at] = item;
-  return true;
+  return typeof item !== 'object' || !isIdentical(before, item);
 }
 
 function putItem(items: Value[] | Dictionary, at: Value, item: Value, type: Type): boolean {
@@ -87,6 +85,7 @@ const mergeInto = (merged: Value | undefined, arm: Value, type: Type): Value =>
 export const SUPPORT = {
   copyOf,
   defaultValue,
+  ElementReference,
   entryToWrite,
   gather,
   hasHappened,
@@ -102,6 +101,7 @@ export const SUPPORT = {
   putWord,
   scatter,
   slice,
+  takeFirst,
   toKnown,
   toNumber,
   truthOf,

@@ -59,8 +59,8 @@ export class Cell {
   set(written: Value): void {
     const value = this.filter === undefined ? written : this.filter.pass(written);
     const before = this.value;
-    // A real -0 equals 0, and is still to be kept.
-    if (value === 0) this.value = value;
+    // A real -0 equals 0, and is still to be kept. So is an equal list, as that outdates references into the old one.
+    if (value === 0 || typeof value === 'object') this.value = value;
     if (before === value || (typeof value === 'object' && isIdentical(before, value))) return;
     this.value = value;
     if (!this.#isHeard) return;

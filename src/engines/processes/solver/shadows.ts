@@ -1,6 +1,7 @@
 /** The random variables of one call of `randomize`: a shadow of each, whose vectors are the variables of the solver. */
 import type { Variable } from '../../../compiler/design/design.ts';
 import { type Integral, isList, type Type } from '../../../compiler/design/types.ts';
+import { type Container, carryMarkers } from '../../../compiler/values/markers.ts';
 import { ClassObject, Dictionary, defaultValue, type Value } from '../../../compiler/values/value.ts';
 import { known, onesOf } from '../../../compiler/values/vector.ts';
 import { Stream } from '../runtime/stream.ts';
@@ -183,6 +184,14 @@ export class Shadow {
       if (this.random === 'randc') this.#cycle.use(value);
       return known(value, type.width);
     }
+    const after = this.#partsAfter(stream);
+    // 18.4: a dynamic array whose size is constrained is made anew, which outdates the references into it.
+    if (type.kind !== 'dynamic' || !this.size) carryMarkers(before as Container, after);
+    return after;
+  }
+
+  #partsAfter(stream: Stream): Container {
+    const { type, before } = this;
     const isPlain = isList(type) && this.random === 'rand' && !this.#parts && !this.#state.inactive;
     const { keys } = this;
     if (isPlain && type.element.kind === 'integral')

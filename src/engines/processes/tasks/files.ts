@@ -67,10 +67,17 @@ export function writeTo(descriptor: number, text: string, call: Builtin, machine
     machine.warn(call, `${call.name} is given a file that is not open for writing, so nothing is written`);
 }
 
-const readable = (descriptor: number, machine: Machine): OpenFile | undefined => {
+/** 21.3.4: a read of a file that is open only for writing fails. */
+function readable(descriptor: number, call: Builtin, machine: Machine): OpenFile | undefined {
   const file = fileOf(descriptor, machine);
-  return file && /[r+]/.test(file.mode) ? file : undefined;
-};
+  if (file && /[r+]/.test(file.mode)) return file;
+  if (file || channelsIn(descriptor, machine).length > 0)
+    machine.warn(
+      call,
+      `${call.name} is given a file that is open only for writing, so it fails; open it with "r" or "w+"`,
+    );
+  return undefined;
+}
 
 const sourceOf = (file: OpenFile | undefined): ScanSource => ({
   next: () => file?.readByte() ?? END_OF_FILE,
@@ -148,10 +155,11 @@ export const FILE_TASKS: BuiltinTable<Machine> = {
       writeTo(descriptor, String.fromCharCode(byte & 255), call, machine);
       return isOpen(descriptor, machine) ? 0 : END_OF_FILE;
     }),
-  $fgetc: (_, machine) => implement((descriptor: number) => readable(descriptor, machine)?.readByte() ?? END_OF_FILE),
-  $ungetc: (_, machine) =>
+  $fgetc: (call, machine) =>
+    implement((descriptor: number) => readable(descriptor, call, machine)?.readByte() ?? END_OF_FILE),
+  $ungetc: (call, machine) =>
     implement((byte: number, descriptor: number) => {
-      const file = byte === END_OF_FILE ? undefined : readable(descriptor, machine);
+      const file = byte === END_OF_FILE ? undefined : readable(descriptor, call, machine);
       if (!file) return END_OF_FILE;
       file.returned.push(byte & 255);
       file.isAtEnd = false;
@@ -161,7 +169,7 @@ export const FILE_TASKS: BuiltinTable<Machine> = {
     implement((line: Reference, descriptor: number) => {
       const [output] = outputsOf(call, 0, [line]);
       const most = output.type.kind === 'integral' ? output.type.width >> 3 : Number.POSITIVE_INFINITY;
-      const source = sourceOf(readable(descriptor, machine));
+      const source = sourceOf(readable(descriptor, call, machine));
       let text = '';
       for (let byte = 0; text.length < most && byte !== 10 && byte >= 0; ) {
         byte = source.next();
@@ -190,7 +198,7 @@ export const FILE_TASKS: BuiltinTable<Machine> = {
       format instanceof Unknown
         ? END_OF_FILE
         : scan(
-            sourceOf(readable(descriptor, machine)),
+            sourceOf(readable(descriptor, call, machine)),
             textOf(format, call.args[1]),
             outputsOf(call, 2, references),
             settingOf(call, machine),
@@ -209,7 +217,7 @@ export const FILE_TASKS: BuiltinTable<Machine> = {
     ),
   $fread: (call, machine) =>
     implement((target: Reference, descriptor: number, start: Value = null, count: Value = null) => {
-      const file = readable(descriptor, machine);
+      const file = readable(descriptor, call, machine);
       const { type } = call.args[0];
       if (type.kind === 'integral') {
         const [word, length] = readWord(file, target.get() as Vector, type);

@@ -149,3 +149,13 @@ initial begin count = $sscanf("2.ea", "%f", r); $display("%0d %0.1f", count, r);
 final begin $display("last"); $finish(0); end
 final begin $display("last"); $finish(0); end
 //> last
+
+//== 21.3.4 a file that is open only for writing cannot be read [no Icarus]
+int f;
+initial begin f = $fopen("out.txt", "w"); $display("%0d %0d", $ungetc(123, f), $fgetc(f)); end
+//> -1 -1
+
+//== 21.2.1.7 %p of a tagged union gives its tag and that member [no Icarus]
+union tagged { void invalid; bit [3:0] valid; } u = tagged valid 10;
+initial $display("%p", u);
+//> '{valid:10}
