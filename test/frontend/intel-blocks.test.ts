@@ -181,3 +181,25 @@ test.each([
   expect([...errors, ...warnings.filter(({ place }) => place?.file !== 'top.v')]).toEqual([]);
   expect(fit[resource].used).toBe(used);
 });
+
+const SYNCHRONISERS = `
+module top(input clk, reset_n, input [3:0] data, output plain, uncut, output [3:0] bundle);
+  altera_std_synchronizer one(.clk(clk), .reset_n(reset_n), .din(data[0]), .dout(plain));
+  altera_std_synchronizer_nocut #(.depth(2), .rst_value(1)) two(.clk(clk), .reset_n(reset_n), .din(data[1]), .dout(uncut));
+  altera_std_synchronizer_bundle #(.width(4), .depth(4)) three(.clk(clk), .reset_n(reset_n), .din(data), .dout(bundle));
+endmodule`;
+
+test('a synchroniser delays by its depth, and is reset at once', () =>
+  on(SYNCHRONISERS, async ({ sim, dut, set, clk }) => {
+    const outputs = () => [dut.plain.value, dut.uncut.value, dut.bundle.value];
+    const words = [2, 2, 0, 0];
+    for (let cycle = 1; cycle < 16; cycle++) {
+      set({ data: cycle, reset_n: 1 });
+      await clk.tick();
+      words.unshift(cycle);
+      expect(outputs()).toEqual([words[2] & 1, (words[1] >> 1) & 1, cycle < 4 ? 0 : words[3]]);
+    }
+    set({ reset_n: 0 });
+    await sim.wait('1ns');
+    expect(outputs()).toEqual([0, 1, 0]);
+  }));

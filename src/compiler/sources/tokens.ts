@@ -45,8 +45,20 @@ const KINDS: readonly (readonly [TokenKind | 'space' | 'comment', RegExp])[] = [
 const TOKEN = new RegExp(KINDS.map(([, pattern]) => `(${pattern.source})`).join('|'), 'y');
 const TRANSLATE = /^\/[/*]\s*(?:synopsys|synthesis|pragma|altera)\s+translate_(on|off)\b/;
 
+const COMMENTED_CODE =
+  /(\/\/[ \t]*(?:synopsys|synthesis|pragma|altera)[ \t]+read_comments_as_HDL[ \t]+on\b.*)([\s\S]*?)(?=\/\/[ \t]*\w+[ \t]+read_comments_as_HDL[ \t]+off\b)/g;
+
+/** Quartus reads the comments after `read_comments_as_HDL on` as code. Their marks become spaces, so columns stay. */
+const uncommented = (text: string): string =>
+  text.replace(
+    COMMENTED_CODE,
+    (_, opening: string, code: string) =>
+      opening + code.replace(/\/\/(.*)|\/\*([\s\S]*?)\*\//g, (_, line, block) => `  ${line ?? `${block}  `}`),
+  );
+
 /** Splits text into tokens, dropping comments; for `synthesis`, also what `translate_off` comments hide. */
-export function* tokenise(file: SourceFile, text = file.text, synthesis = false): Generator<Token> {
+export function* tokenise(file: SourceFile, given = file.text, synthesis = false): Generator<Token> {
+  const text = synthesis ? uncommented(given) : given;
   let line = 1;
   let gap: Token['gap'] = 'line';
   let hidden = false;

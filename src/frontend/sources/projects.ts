@@ -51,7 +51,13 @@ export function readQuartusProject(file: SourceFile, files: Files): Listing {
     if (name === 'TOP_LEVEL_ENTITY') listing.top = value.replace(/^\|/, '');
     else if (name === 'VERILOG_MACRO') addDefine(listing, value);
     else if (name === 'SEARCH_PATH') searched.push(resolve(folder, value.replaceAll('\\', '/')));
-    else if (DESIGN_FILES.test(name) || OTHER_INPUTS.test(name)) {
+    else if (name === 'QSYS_FILE') {
+      // Platform Designer generates `system/synthesis/system.qip` from `system.qsys`.
+      const generated = value.replace(/([^/\\]+)\.qsys$/i, '$1/synthesis/$1.qip');
+      const path = files.find(generated, [folder]);
+      if (path === undefined) listing.missing.push({ path: resolve(folder, generated.replaceAll('\\', '/')), place });
+      else listing.sources.push({ path, place });
+    } else if (DESIGN_FILES.test(name) || OTHER_INPUTS.test(name)) {
       // Projects often go on listing files that are gone, which is no fault unless the design needs one.
       const path = files.find(value, [folder]);
       if (path === undefined) listing.missing.push({ path: resolve(folder, value.replaceAll('\\', '/')), place });
