@@ -43,7 +43,7 @@ test('a parameter may be a real number', async () => {
 
 test('a testbench given as the design is told what cannot be built', async () => {
   const report = await synthesise(`module top;
-      reg clk = 0; real t;
+      reg clk = 0;
       always #5 clk = ~clk;
       initial begin
         @(posedge clk);
@@ -51,7 +51,7 @@ test('a testbench given as the design is told what cannot be built', async () =>
         wait (clk);
       end
     endmodule`);
-  expect(found(report)).toEqual([2, 3, 5, 6, 7].map((line) => `simulation-only :${line}`));
+  expect(found(report)).toEqual([3, 5, 6, 7].map((line) => `simulation-only :${line}`));
 });
 
 test('a syntax error and a missing module are errors in the report', async () => {

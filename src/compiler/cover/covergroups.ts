@@ -223,7 +223,7 @@ class GroupWriter {
         : item;
     });
     for (const each of classes) declareClass(each, this.#home, []);
-    declareClass({ ...group, name, items }, home, []);
+    declareClass({ ...group, name, items, isCovergroup: true }, home, []);
     for (const names of [this.#home, home]) this.#outer.work.push(() => names.flush());
     return home.member(name.text) as Meaning;
   }

@@ -84,6 +84,7 @@ function buildClass(syntax: Syntax.Class, names: Names, outside: readonly Syntax
     name: name.text,
     isAbstract: syntax.isVirtual,
     isInterface: syntax.isInterface,
+    isCovergroup: syntax.isCovergroup,
     get interfaces() {
       return interfaces();
     },

@@ -2,6 +2,7 @@ import type { Diagnostic, SourcePlace } from '../../diagnostics/diagnostic.ts';
 import type { ElaboratedDesign, Process, Variable } from '../design/design.ts';
 import type { Token } from '../sources/tokens.ts';
 import type { BuiltinContext } from '../values/builtin-table.ts';
+import type { Value } from '../values/value.ts';
 import type { Storage } from './storage.ts';
 import type { Survey, Writers } from './survey.ts';
 
@@ -58,6 +59,8 @@ export interface Context {
   readonly options: LowerOptions;
   readonly survey: Survey;
   readonly storage: Storage;
+  /** What declarations and `initial` blocks leave in the variables. */
+  readonly powerUp: Map<Variable, Value>;
   readonly builtins: BuiltinContext;
   /** Whether a process is in a module that has ports, as against a testbench. */
   isHardware(process: Process): boolean;

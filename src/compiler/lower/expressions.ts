@@ -2,8 +2,8 @@
 import type { Builder } from '../../netlist/builder.ts';
 import type { NodeId } from '../../netlist/netlist.ts';
 import type { Builtin, Expression, Statement, Variable } from '../design/design.ts';
-import { describeType, type FixedArray, type Integral, sizeOf } from '../design/types.ts';
-import { operandsOf, someExpression, targetsIn } from '../design/walk.ts';
+import { type DynamicArray, describeType, type FixedArray, type Integral, sizeOf } from '../design/types.ts';
+import { operandsOf, rootOf, someExpression, targetsIn } from '../design/walk.ts';
 import { PURE_BUILTINS } from '../values/builtins.ts';
 import { Interpreter, NotConstant } from '../values/interpreter.ts';
 import { operate } from '../values/operators.ts';
@@ -19,6 +19,7 @@ import type { Local, Place, Places } from './places.ts';
 import { NotStatic } from './reasons.ts';
 import { type Evaluator, type Frame, References } from './references.ts';
 import { vectorCount } from './storage.ts';
+import { isTabled } from './tables.ts';
 
 type Of<Kind> = Extract<Expression, { kind: Kind }>;
 
@@ -90,7 +91,13 @@ export class Expressions implements Evaluator {
 
   vectors(node: Expression): NodeId[] {
     const { type, at } = node;
-    if (type.kind !== 'void' && Number.isNaN(vectorCount(type)))
+    const { tables } = this.references;
+    if (tables && isTabled(type)) {
+      if (node.kind === 'variable') return [this.#places.read(this.references.placeOf(node))];
+      const result = node.kind === 'call' && !operandsOf(node).some(acts) ? this.#constantResult(node) : undefined;
+      if (result !== undefined) return [tables.numberOf(result)];
+      if (!['conditional', 'call', 'assign', 'let'].includes(node.kind)) return tables.operate(node);
+    } else if (type.kind !== 'void' && Number.isNaN(vectorCount(type)))
       throw new NotStatic(at, `a value of type ${describeType(type)}`);
     switch (node.kind) {
       case 'conditional':
@@ -117,15 +124,35 @@ export class Expressions implements Evaluator {
       case 'choice':
         throw new NotStatic(at, 'a virtual interface');
       case 'entry':
+        if (tables) return tables.operate(node);
+        throw new NotStatic(at, 'an associative array');
       case 'property':
-        throw new NotStatic(at, node.kind === 'entry' ? 'an associative array' : 'an object');
+        throw new NotStatic(at, 'an object');
       default:
         if (type.kind === 'integral') return [this.vector(node)];
         if (node.kind === 'convert') return this.vectors(node.operand);
+        if (node.kind === 'builtin' && node.name === 'array.fit') return this.#spliced(node);
         if (node.kind === 'builtin' && node.name === 'array.fill' && type.kind === 'array')
           return new Array(sizeOf(type.range)).fill(this.vectors(node.args[0])).flat();
         throw new NotStatic(at, node.kind === 'builtin' ? node.name : describeType(type));
     }
+  }
+
+  /** An unpacked concatenation (10.10) of parts whose sizes are fixed. */
+  #spliced(fit: Builtin): NodeId[] {
+    const itemsOf = (list: Expression): NodeId[] => {
+      if (list.type.kind === 'array') return this.vectors(list);
+      if (list.kind === 'aggregate') return list.items.flatMap((item) => this.vectors(item));
+      if (list.kind === 'builtin' && list.name === 'array.splice') return list.args.flatMap(itemsOf);
+      if (list.kind === 'convert') return itemsOf(list.operand);
+      const { element } = list.type as DynamicArray;
+      const items = this.constantOf(list) as Value[] | undefined;
+      if (!items) throw new NotStatic(list.at, `a value of type ${describeType(list.type)}`);
+      return items.flatMap((value) => this.vectors({ kind: 'constant', type: element, at: list.at, value }));
+    };
+    const values = itemsOf(fit.args[0]);
+    if (values.length === vectorCount(fit.type)) return values;
+    throw new NotStatic(fit.at, 'an array that is assigned one of another size');
   }
 
   /** The places of a target, each with its share of a value. Every index is worked out before anything is written. */
@@ -147,6 +174,13 @@ export class Expressions implements Evaluator {
   }
 
   assign(target: Expression, values: readonly NodeId[], isDeferred: boolean): void {
+    const root = this.references.tables && rootOf(target);
+    if (root && isTabled(root.type)) {
+      // A block cannot read what it assigns with `<=`, and no other block can read a tabled variable that changes.
+      if (isDeferred) return;
+      if (target.kind !== 'variable')
+        throw new NotStatic(target.at, `a change to a part of ${describeType(root.type)}`);
+    }
     for (const { place, data } of this.shares(target, values)) {
       const variable = place.source.kind === 'static' && !isDeferred ? place.source.slot.variable : undefined;
       if (variable && this.#context.options.beside?.exposed.has(variable))
@@ -159,6 +193,8 @@ export class Expressions implements Evaluator {
   constantOf(node: Expression): Value | undefined {
     if (node.kind === 'constant')
       return node.value instanceof Unknown ? withoutX(node.value, widthOf(node)) : node.value;
+    const { tables } = this.references;
+    if (tables && isTabled(node.type)) return tables.constantOf(node);
     if (node.type.kind !== 'integral') return this.#constantResult(node);
     const value = this.#builder.valueOf(this.vector(node));
     return value === undefined ? undefined : known(value, node.type.width);
@@ -189,6 +225,8 @@ export class Expressions implements Evaluator {
   }
 
   #folded(node: Expression): NodeId {
+    const { tables } = this.references;
+    if (tables && operandsOf(node).some(({ type }) => isTabled(type))) return tables.operate(node)[0];
     const value = this.#constantResult(node);
     if (value !== undefined)
       return constantNode(this.#builder, withoutX(value as Vector, widthOf(node)), widthOf(node));
@@ -229,7 +267,7 @@ export class Expressions implements Evaluator {
     const builder = this.#builder;
     const { operator, left, right } = node;
     if (left.type.kind === 'real') return this.#againstReal(node);
-    if (left.type.kind === 'string') return this.#folded(node);
+    if (left.type.kind === 'string' || isTabled(left.type)) return this.#folded(node);
     if (left.type.kind !== 'integral') {
       const [these, those] = [this.vectors(left), this.vectors(right)];
       const operand = (id: NodeId) => operandOf(builder, left, id);

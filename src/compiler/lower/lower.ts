@@ -140,6 +140,7 @@ class Lowering {
         synthesis?.isMemory ??
           ((array) => (beside?.rows.has(array) ? false : beside?.memories.has(array) || undefined)),
       ),
+      powerUp: new Map(),
       builtins: {
         fourState: false,
         timeFormat: { unit: design.precision, digits: 0, suffix: '', width: 20 },
@@ -193,13 +194,12 @@ class Lowering {
     this.#attempt(site.scope.at as Token, () => this.#scratch.push(...settleWriters(draft, context)));
     if (this.reasons.size + this.#mistakes.length > 0) return -1;
     holdUnassigned(draft, context);
-    const { values } = this.#powerUp;
-    const module: Omit<Module, 'id'> = new ModuleWriter(draft, context, values).write(children);
+    const module: Omit<Module, 'id'> = new ModuleWriter(draft, context).write(children);
     this.#size += module.nodes.length;
     if (this.#size > LIMITS.flatNodes) this.#note(site.scope.at as Token, 'so much logic');
     return this.#modules.indexOf(
       module.name === CLOCK_MODULE && !this.#options.beside
-        ? { ...module, clock: clockOf(site, values, this.#design) }
+        ? { ...module, clock: clockOf(site, context.powerUp, this.#design) }
         : module,
     );
   }

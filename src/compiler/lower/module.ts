@@ -5,7 +5,6 @@ import type { Effect, Scope as NetlistScope, NodeId, Range, Trigger } from '../.
 import { ones } from '../../values/bits.ts';
 import type { Scope, Variable } from '../design/design.ts';
 import { type FixedArray, type Integral, leafCount, leafOf } from '../design/types.ts';
-import type { Value } from '../values/value.ts';
 import { onesOf, type Vector, zOf } from '../values/vector.ts';
 import type { Context } from './context.ts';
 import type { Assignment, Draft, DraftMemory, DraftNet } from './draft.ts';
@@ -41,7 +40,6 @@ function aliasOf(from: InstanceSite, to: InstanceSite, index: number): Alias {
 export class ModuleWriter {
   readonly #draft: Draft;
   readonly #context: Context;
-  readonly #powerUp: ReadonlyMap<Variable, Value>;
   readonly #sweep: Sweep;
   readonly #scopes: NetlistScope[] = [{ name: '', parent: -1 }];
   readonly #scopeIndex = new Map<Scope, number>();
@@ -49,10 +47,9 @@ export class ModuleWriter {
   readonly #triggers = new Map<readonly Trigger[], readonly Trigger[]>();
   readonly #startingVectors = new Map<Variable, Vector[]>();
 
-  constructor(draft: Draft, context: Context, powerUp: ReadonlyMap<Variable, Value>) {
+  constructor(draft: Draft, context: Context) {
     this.#draft = draft;
     this.#context = context;
-    this.#powerUp = powerUp;
     this.#sweep = new Sweep(draft);
   }
 
@@ -96,7 +93,7 @@ export class ModuleWriter {
   }
 
   #startOf({ variable }: Slot, leaf: number, width: number): typeof NO_VALUE {
-    const whole = this.#powerUp.get(variable);
+    const whole = this.#context.powerUp.get(variable);
     if (whole === undefined) return NO_VALUE;
     let vectors = this.#startingVectors.get(variable);
     if (!vectors) {
@@ -218,7 +215,7 @@ export class ModuleWriter {
         data: sweep.keep(data),
         mask: sweep.keep(mask),
       })),
-      initial: memoryImage(isOwn ? this.#powerUp.get(variable) : undefined, variable.type, width),
+      initial: memoryImage(isOwn ? this.#context.powerUp.get(variable) : undefined, variable.type, width),
       alias: isOwn ? undefined : aliasOf(this.#draft.site, site, slot.index),
     };
   }

@@ -39,7 +39,6 @@ function stagesOf(body: Statement, stages: Statement[][] = [[]]): Statement[][] 
 }
 
 export class PowerUp implements InterpreterHost {
-  readonly values = new Map<Variable, Value>();
   readonly messages: Pick<Effect, 'kind' | 'message' | 'place'>[] = [];
   readonly #context: Context;
   readonly #inputs: ReadonlySet<Variable>;
@@ -57,7 +56,7 @@ export class PowerUp implements InterpreterHost {
     this.#inputs = new Set(context.design.ports.flatMap((port) => (port.direction === 'output' ? [] : port.variable)));
     this.#interpreter = new Interpreter(context.builtins, false, this);
     for (const variable of context.design.variables)
-      if (hasMemberDefaults(variable.type)) this.values.set(variable, defaultValue(variable.type, false));
+      if (hasMemberDefaults(variable.type)) context.powerUp.set(variable, defaultValue(variable.type, false));
   }
 
   /** The value in a declaration comes before anything drives the nets that it reads (6.8). */
@@ -87,7 +86,7 @@ export class PowerUp implements InterpreterHost {
     const variable = rootOf(target) as Variable;
     const { storage, survey } = this.#context;
     if (storage.isLocal(variable) || storage.slotOf(variable)?.isMemory) return;
-    if (this.values.has(variable) || survey.writersOf(variable).clocked.size === 0)
+    if (this.#context.powerUp.has(variable) || survey.writersOf(variable).clocked.size === 0)
       throw new NotStatic(target.at, 'a change after #0');
   }
 
@@ -109,10 +108,10 @@ export class PowerUp implements InterpreterHost {
   read(variable: Variable, at: Token): Value {
     if (this.#isLive(variable))
       throw new NotStatic(at, `an initial value that depends on ${variable.name}, which is driven`);
-    const held = this.values.get(variable);
+    const held = this.#context.powerUp.get(variable);
     if (held !== undefined) return held;
     const value = unassigned(variable.type);
-    if (typeof value === 'object') this.values.set(variable, value);
+    if (typeof value === 'object') this.#context.powerUp.set(variable, value);
     return value;
   }
 
@@ -142,7 +141,7 @@ export class PowerUp implements InterpreterHost {
   }
 
   write(variable: Variable, value: Value): void {
-    this.values.set(variable, value);
+    this.#context.powerUp.set(variable, value);
   }
 
   run(statement: Statement): void {

@@ -2,7 +2,8 @@
 import type { NodeId } from '../../netlist/netlist.ts';
 import type { Expression, Position, Scope, Variable } from '../design/design.ts';
 import { describeType, type FixedArray, type Integral, type Structure, sizeOf, type Type } from '../design/types.ts';
-import type { Value } from '../values/value.ts';
+import { baseOf } from '../design/walk.ts';
+import { defaultValue, type Value } from '../values/value.ts';
 import type { Vector } from '../values/vector.ts';
 import { whole } from './bits.ts';
 import type { Context } from './context.ts';
@@ -12,6 +13,7 @@ import { constantNode } from './nodes.ts';
 import type { Local, Place, Source } from './places.ts';
 import { NotStatic } from './reasons.ts';
 import { hasMemberDefaults, vectorAt, vectorCount } from './storage.ts';
+import { isTabled, NUMBER_BITS, Tables } from './tables.ts';
 
 export interface Evaluator {
   vector(node: Expression): NodeId;
@@ -29,7 +31,12 @@ function vectorsOfConstant(value: Value[]): Vector[] {
   return flattened.get(value) as Vector[];
 }
 
-const widthIn = (type: Type): number => (type.kind === 'integral' ? type.width : 0);
+const widthIn = (type: Type): number => (type.kind === 'integral' ? type.width : isTabled(type) ? NUMBER_BITS : 0);
+
+const leavesOf =
+  (values: readonly NodeId[]) =>
+  (leaf: number): NodeId =>
+    values[leaf];
 
 const wholeOf = (source: Source, type: Type): Place => ({
   source,
@@ -44,6 +51,10 @@ export class References {
   frame: Frame = new Map();
   /** The routine whose call this is, if any. */
   routine: Scope | undefined;
+  /** Only synthesis has them: a simulation leaves such values to processes, where a testbench can see them. */
+  readonly tables: Tables | undefined;
+  /** The static variables that are tabled. They are no state, so each block has its own. */
+  readonly #tabled = new Map<Variable, Local>();
   readonly #draft: Draft;
   readonly #context: Context;
   readonly #evaluator: Evaluator;
@@ -52,24 +63,30 @@ export class References {
     this.#draft = draft;
     this.#context = context;
     this.#evaluator = evaluator;
+    this.tables = context.options.synthesis && new Tables(draft, context, evaluator);
   }
 
   /** Makes a variable afresh, with these values or with its default. */
   declare(variable: Variable, values?: readonly NodeId[]): Local {
     const { builder } = this.#draft;
     const { type, at, storage } = variable;
-    if (Number.isNaN(vectorCount(type))) throw new NotStatic(at, `a variable of type ${describeType(type)}`);
-    if (!values && hasMemberDefaults(type)) throw new NotStatic(at, 'a local structure whose members have defaults');
+    const isNumber = this.tables && isTabled(type);
+    if (Number.isNaN(vectorCount(type)) && !isNumber)
+      throw new NotStatic(at, `a variable of type ${describeType(type)}`);
+    const hasDefaults = !values && !isNumber && hasMemberDefaults(type);
+    const initial = hasDefaults
+      ? this.#computed({ kind: 'constant', type, at, value: defaultValue(type, false) })
+      : (leaf: number) => builder.constant(isNumber ? NUMBER_BITS : vectorAt(type, leaf).type.width, 0n);
     const start = (leaf: number) =>
-      values
-        ? whole(values[leaf], 'all')
-        : whole(builder.constant(vectorAt(type, leaf).type.width, 0n), storage === 'static' ? 'none' : 'all');
+      values ? whole(values[leaf], 'all') : whole(initial(leaf), storage === 'static' ? 'none' : 'all');
     const local: Local = { kind: 'local', variable, holders: [], start };
     this.frame.set(variable, local);
     return local;
   }
 
   placeOf(node: Expression): Place {
+    if (this.tables && isTabled((baseOf(node) ?? node).type) && node.kind !== 'variable')
+      return wholeOf({ kind: 'value', at: leavesOf(this.tables.operate(node)) }, node.type);
     switch (node.kind) {
       case 'variable':
         return this.#variable(node);
@@ -90,8 +107,9 @@ export class References {
 
   /** The place of each vector in it, from the left. */
   placesIn(node: Expression): Place[] {
-    if (node.type.kind === 'integral') return [this.placeOf(node)];
-    if (node.kind !== 'subarray') return vectorsAt(this.placeOf(node), node.type);
+    if (node.type.kind === 'integral' || (this.tables && isTabled(node.type))) return [this.placeOf(node)];
+    if (node.kind !== 'subarray' || (this.tables && isTabled(node.base.type)))
+      return vectorsAt(this.placeOf(node), node.type);
     const [base, first] = [this.#arrayAt(node.base), this.#position(node.position)];
     const { range, element } = node.type as FixedArray;
     return Array.from({ length: sizeOf(range) }, (_, at) => {
@@ -101,10 +119,7 @@ export class References {
   }
 
   #computed(node: Expression): (leaf: number) => NodeId {
-    if (node.kind !== 'constant' || !Array.isArray(node.value)) {
-      const values = this.#evaluator.vectors(node);
-      return (leaf) => values[leaf];
-    }
+    if (node.kind !== 'constant' || !Array.isArray(node.value)) return leavesOf(this.#evaluator.vectors(node));
     if (Number.isNaN(vectorCount(node.type))) throw new NotStatic(node.at, describeType(node.type));
     const values = vectorsOfConstant(node.value);
     return (leaf) => constantNode(this.#draft.builder, values[leaf], vectorAt(node.type, leaf).type.width);
@@ -114,6 +129,12 @@ export class References {
     const { storage } = this.#context;
     const slot = storage.slotOf(variable);
     if (slot) return wholeOf({ kind: 'static', slot }, variable.type);
+    if (!storage.isLocal(variable) && this.tables && isTabled(variable.type)) {
+      const start = whole(this.tables.startOf(variable, at), 'all');
+      if (!this.#tabled.has(variable))
+        this.#tabled.set(variable, { kind: 'local', variable, holders: [], start: () => start });
+      return wholeOf(this.#tabled.get(variable) as Local, variable.type);
+    }
     if (!storage.isLocal(variable)) throw new NotStatic(at, `a variable of type ${describeType(variable.type)}`);
     const known = this.frame.get(variable) ?? this.#firstUse(variable, at);
     return 'source' in known ? known : wholeOf(known, variable.type);

@@ -17,6 +17,7 @@ import { operandOf } from './operators.ts';
 import { Places } from './places.ts';
 import { Ranges } from './ranges.ts';
 import { dynamicConstruct, NotStatic } from './reasons.ts';
+import { vectorCount } from './storage.ts';
 
 /** How many passes of a loop may hang on a signal: while a constant counter bounds it, and otherwise. */
 const MOST_UNCERTAIN_PASSES = { counted: 16_384, open: 1024 };
@@ -134,8 +135,20 @@ export class Executor {
       const [test, pass, fail] = value.args.map((arg) => (arg.kind === 'lambda' ? arg.body : arg));
       const action = (chosen: Expression) => () => void (chosen === test || this.#evaluate(chosen));
       this.#flow.choose([{ test: this.expressions.condition(test), run: action(pass) }], action(fail));
-    } else if (value.kind === 'builtin' && value.type.kind === 'void') this.#task(value);
+    } else if (value.kind === 'builtin' && value.name === 'array.reverse') this.#reverse(value);
+    else if (value.kind === 'builtin' && value.type.kind === 'void') this.#task(value);
     else this.expressions.vectors(value);
+  }
+
+  #reverse({ name, at, args: [array] }: Builtin): void {
+    if (array.kind !== 'reference' || array.type.kind !== 'array' || acts(array)) throw new NotStatic(at, name);
+    const [values, stride] = [this.expressions.vectors(array.target), vectorCount(array.type.element)];
+    const mirrored = (leaf: number): number => values.length - stride - leaf + 2 * (leaf % stride);
+    this.expressions.assign(
+      array.target,
+      values.map((_, leaf) => values[mirrored(leaf)]),
+      false,
+    );
   }
 
   #task(call: Builtin): void {

@@ -283,6 +283,7 @@ export type Class = TreeNode<
     name: Identifier;
     isVirtual: boolean;
     isInterface: boolean;
+    isCovergroup?: boolean;
     /** What it implements or, for an interface class, extends. */
     interfaces: readonly Expression[];
     parameters: readonly Parameter[];

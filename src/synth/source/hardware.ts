@@ -14,18 +14,27 @@ import type {
   Variable,
 } from '../../compiler/design/design.ts';
 import { VOID } from '../../compiler/design/types.ts';
-import { expressionsOf, rootOf, someExpression, someStatement, targetsIn } from '../../compiler/design/walk.ts';
+import {
+  accessesOf,
+  expressionsOf,
+  rootOf,
+  someExpression,
+  someStatement,
+  targetsIn,
+} from '../../compiler/design/walk.ts';
 import { evaluation, read, sequence } from '../../compiler/elaborate/nodes.ts';
 import { delayedAssignment } from '../../compiler/lower/blocks.ts';
 import { isInRoutine } from '../../compiler/lower/storage.ts';
 import { placeOf, type Token } from '../../compiler/sources/tokens.ts';
 import { Unknown } from '../../compiler/values/vector.ts';
-import { at, distinct, type Finding, finding } from '../finding.ts';
+import { at, distinct, type Finding, finding, groupBy } from '../finding.ts';
 import { withFullCases } from './full-cases.ts';
+import { withNetsJoined } from './joined-nets.ts';
 import type { SynthesisReading } from './reading.ts';
+import { HIGH_Z, leaves, PULL, STRONG, withEnable, withOpenDrain, withoutForever } from './spellings.ts';
 import { StateValues } from './states.ts';
 import { withPlainPorts } from './top-ports.ts';
-import { tableDriver } from './user-primitives.ts';
+import { logicOfPrimitive } from './user-primitives.ts';
 import { controlOf, instanceOf, isEdgeControl, liveChildrenOf, withChildren } from './walk.ts';
 
 const HIDE = 'move it to a testbench, or put it inside `ifndef SYNTHESIS';
@@ -44,7 +53,6 @@ const STATEMENT_MENDS: Readonly<Partial<Record<Statement['kind'], string>>> = {
 };
 const SIMULATOR_FUNCTIONS =
   /^\$(u?random(_range)?|(s|real)?time|dist_\w+|f(open|getc|gets|read|scanf|eof)|(test|value)\$plusargs)$/;
-const [HIGH_Z, PULL] = [0, 5];
 
 /** What stands round a statement. */
 interface Setting {
@@ -73,6 +81,15 @@ function taskIn(statement: Statement): Extract<Expression, { kind: 'builtin' }> 
 }
 
 const isAssertion = (statement: Statement): boolean => statement.kind === 'if' && statement.assertion !== undefined;
+
+/** Whether it makes one, or calls a method of one. Coverage is left out of a circuit, as assertions are. */
+function usesCovergroup(statement: Statement): boolean {
+  const value = statement.kind === 'evaluate' ? statement.value : undefined;
+  const object = value?.kind === 'call' ? value.args[0]?.value : value;
+  return object?.type.kind === 'class' && object.type.isCovergroup === true;
+}
+
+const isSampler = ({ isChecker, at }: Process): boolean => isChecker === true && at.text === 'covergroup';
 
 class Pruner {
   readonly findings: Finding[] = [];
@@ -145,14 +162,19 @@ class Pruner {
     ];
   }
 
-  driver(driver: Driver): Driver {
+  /** `hasRival`: something else may drive its net too. */
+  driver(driver: Driver, hasRival: boolean): Driver {
     const { delays, strength, value, enable, scope, at } = driver;
     if (delays) this.delay({ kind: 'delay', ...delays[0] }, at);
     for (const each of enable ? [value, enable] : [value]) this.#expression(each, { scope });
-    const isPull = value.kind === 'constant' && strength?.every((level) => level === PULL);
-    if (strength?.includes(HIGH_Z) || isPull) return { ...driver, delays: undefined };
-    if (strength) this.ignore(at, 'a drive strength');
-    return { ...driver, delays: undefined, strength: undefined };
+    const plain = { ...driver, value: withOpenDrain(driver), delays: undefined, strength: undefined };
+    if (!strength) return plain;
+    const isLevel = !enable && plain.value.kind === 'constant' && !isUnknown(plain.value);
+    const isWeak = strength.every((level) => level < STRONG);
+    const isPull = at.text.startsWith('pull') || strength.every((level) => level === PULL);
+    if (isLevel && isWeak && (hasRival || isPull)) return { ...plain, strength: [PULL, PULL] };
+    if (!strength.includes(HIGH_Z)) this.ignore(at, 'a drive strength');
+    return plain;
   }
 
   #statement(given: Statement, setting: Setting): Statement {
@@ -162,8 +184,11 @@ class Pruner {
     const statement = undelayed ?? given;
     const { at } = statement;
     const nothing = sequence([], at);
+    if (usesCovergroup(statement)) return nothing;
     const task = taskIn(statement);
-    if (task && !task.name.startsWith('$readmem')) {
+    // At start-up, `$sformat` may be making the name of a memory file.
+    const isNeeded = task?.name.startsWith('$readmem') || (process?.kind === 'initial' && task?.type.kind === 'string');
+    if (task && !isNeeded) {
       // A message under an `if` at start-up checks parameters.
       if (isDead || (process?.kind === 'initial' && setting.isGuarded)) return nothing;
       if (/^\$(finish|stop)$/.test(task.name))
@@ -255,8 +280,6 @@ class Pruner {
   }
 }
 
-const leaves = ({ kind }: Statement): boolean => kind === 'break' || kind === 'return' || kind === 'disable';
-
 export function hardwareOf(
   design: ElaboratedDesign,
   reading: SynthesisReading,
@@ -269,31 +292,53 @@ export function hardwareOf(
     items.filter(({ scope }) => isUnderTop(scope));
 
   const variables = own(design.variables);
+  const processes = own(design.processes)
+    .filter((process) => !isSampler(process))
+    .flatMap(withoutForever)
+    .map((process) => ({ ...process, body: withEnable(process.body) }));
+  const ends = [...design.drivers.map(({ target }) => target), ...design.links.flatMap((link) => link.ends)];
+  const driven = groupBy(design.drivers.some(({ strength }) => strength) ? ends.flatMap(targetsIn) : [], rootOf);
+  const hasRival = ({ target }: Driver): boolean =>
+    rootOf(target)?.direction === 'inout' || (driven.get(rootOf(target))?.length ?? 0) > 1;
+  let changing: Set<Variable | undefined> | undefined;
+  const changes = (variable: Variable): boolean => {
+    const blocks = processes.filter(({ kind }) => kind !== 'initial');
+    changing ??= new Set(
+      [
+        ...blocks.flatMap(({ body }) => accessesOf(body, true).writes),
+        ...design.drivers.flatMap(({ target }) => targetsIn(target)),
+      ].map(rootOf),
+    );
+    return changing.has(variable) || variable.direction !== undefined;
+  };
   for (const variable of variables) {
     const { type, scope, at, delays } = variable;
-    if (type.kind === 'real' && !isInRoutine(scope))
+    if (type.kind === 'real' && !isInRoutine(scope) && changes(variable))
       pruner.refuse(at, 'a real variable exists only in simulation', 'use a fixed-point integer');
     else if (type.kind === 'event') pruner.refuse(at, 'an event exists only in simulation', HIDE);
     if (!delays) continue;
     pruner.delay({ kind: 'delay', ...delays[0] }, at);
     Object.assign(variable, { delays: undefined });
   }
-  const tables = own(design.primitives).map((primitive) => [primitive, tableDriver(primitive)] as const);
+  const tables = own(design.primitives).map((primitive) => [primitive, logicOfPrimitive(primitive)] as const);
   const hardware = {
     ...design,
     roots: [root],
     initialisers: own(design.initialisers).flatMap((process) => pruner.process(process)),
-    processes: own(design.processes).flatMap((process) => pruner.process(process)),
+    processes: [
+      ...processes.flatMap((process) => pruner.process(process)),
+      ...tables.flatMap(([, built]) => built?.processes ?? []),
+    ],
     drivers: [
-      ...own(design.drivers).map((driver) => pruner.driver(driver)),
-      ...tables.flatMap(([, driver]) => driver ?? []),
+      ...own(design.drivers).map((driver) => pruner.driver(driver, hasRival(driver))),
+      ...tables.flatMap(([, built]) => built?.drivers ?? []),
     ],
     links: own(design.links),
-    primitives: tables.flatMap(([primitive, driver]) => (driver ? [] : primitive)),
+    primitives: tables.flatMap(([primitive, built]) => (built ? [] : primitive)),
     variables: [...variables, ...pruner.variables],
   };
   return {
-    design: withPlainPorts(hardware, reading),
+    design: withNetsJoined(withPlainPorts(hardware, reading)),
     findings: distinct(pruner.findings, ({ place, message }) => at(place) + message),
     unbuildable: pruner.unbuildable,
   };

@@ -12,17 +12,21 @@ function wordsOf(value: Expression, name: string): { readonly name: string; read
   ).flat();
 }
 
-/** An input or output of the top that is an array becomes a port for each word, as the vendors name its pins. */
+/** A port of the top that is an array becomes a port for each word, as the vendors name its pins. */
 export function withPlainPorts(design: ElaboratedDesign, { definitions }: SynthesisReading): ElaboratedDesign {
   const [scope] = design.roots;
   const arrays = design.variables.filter(
-    (variable) => variable.scope === scope && variable.type.kind === 'array' && /put$/.test(variable.direction ?? ''),
+    (variable) =>
+      variable.scope === scope &&
+      variable.type.kind === 'array' &&
+      /^(input|output|inout)$/.test(variable.direction ?? ''),
   );
   if (arrays.length === 0) return design;
   const [ports, variables, drivers]: [TopPort[], Variable[], Driver[]] = [[...design.ports], [], []];
+  const links = [...design.links];
   for (const array of arrays) {
     const { at } = array;
-    const direction = array.direction as 'input' | 'output';
+    const direction = array.direction as TopPort['direction'];
     const words = wordsOf(read(array), array.name);
     if (words.some(({ value }) => value.type.kind !== 'integral')) continue;
     Object.assign(array, { direction: undefined });
@@ -31,7 +35,8 @@ export function withPlainPorts(design: ElaboratedDesign, { definitions }: Synthe
       variables.push(variable);
       ports.push({ name, direction, variable });
       const [target, source] = direction === 'input' ? [value, read(variable)] : [read(variable), value];
-      drivers.push({ target, value: source, scope, at });
+      if (direction === 'inout') links.push({ ends: [target, source], scope, at });
+      else drivers.push({ target, value: source, scope, at });
     }
   }
   const header = definitions.get(scope)?.ports.map(({ name }) => name?.text) ?? [];
@@ -41,5 +46,6 @@ export function withPlainPorts(design: ElaboratedDesign, { definitions }: Synthe
     ports: ports.sort((a, b) => position(a) - position(b)),
     variables: [...design.variables, ...variables],
     drivers: [...design.drivers, ...drivers],
+    links,
   };
 }
