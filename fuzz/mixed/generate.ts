@@ -6,7 +6,7 @@
  */
 import { Dice } from '../dice.ts';
 import { type Code, code, lines } from '../verilog/code.ts';
-import { forIcarus } from '../verilog/module.ts';
+import { forIcarus } from '../verilog/dialect.ts';
 import { unknownLiteral } from '../verilog/variables.ts';
 
 const FIRST_SLOT = 6;

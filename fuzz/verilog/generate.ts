@@ -1,8 +1,10 @@
 import { Dice } from '../dice.ts';
 import { type Path, randomPath } from '../paths.ts';
 import { type Code, code, joined, lines, textOf } from './code.ts';
+import { AFTER_POWER_UP, forIcarus } from './dialect.ts';
+import { ModuleDraft, type Setting, type Submodule } from './draft.ts';
 import { Expressions } from './expressions.ts';
-import { AFTER_POWER_UP, forIcarus, ModuleBody, type Setting, type Submodule } from './module.ts';
+import { fillModule } from './module.ts';
 import { busDriver } from './nets.ts';
 import { plainVariable, randomVariable, type Variable } from './variables.ts';
 
@@ -74,8 +76,8 @@ function randomSubmodule(dice: Dice, name: string, setting: Omit<Setting, 'input
   const inputs = randomInputs(dice, 'W');
   const bus = dice.chance(0.4) ? { width: dice.int(1, 5), openDrain: dice.chance(0.5) } : undefined;
   const read = bus ? [...inputs, plainVariable('bus', bus.width)] : inputs;
-  const body = new ModuleBody(dice, { ...setting, inputs: read, clocks: ['clk0'] });
-  const items = body.build(1);
+  const body = new ModuleDraft(dice, { ...setting, inputs: read, clocks: ['clk0'] });
+  const items = fillModule(body, 1);
   const from = new Expressions(dice, body.variables, body.scope);
   const outputs = dice.several(1, 2, (i) =>
     randomVariable(dice, `out${i}`, dice.width(), dice.chance(0.3) ? 'W' : undefined),
@@ -100,7 +102,7 @@ function randomSubmodule(dice: Dice, name: string, setting: Omit<Setting, 'input
 function randomSteps(
   dice: Dice,
   inputs: readonly Variable[],
-  body: ModuleBody,
+  body: ModuleDraft,
   { idle, startsInReset }: { idle: boolean; startsInReset: boolean },
 ): Step[] {
   const levels = new Map(CONTROLS.map((name) => [name, 0n]));
@@ -158,7 +160,7 @@ export function randomSample(seed: number, dice = new Dice(`verilog ${seed}`), f
     beats: i === 0 ? 1 : dice.pick([1, 2, 3, 5]),
   }));
   const inputs = randomInputs(dice);
-  const top = new ModuleBody(dice, {
+  const top = new ModuleDraft(dice, {
     inputs,
     clocks: clocks.map((clock) => clock.name),
     submodules,
@@ -167,7 +169,7 @@ export function randomSample(seed: number, dice = new Dice(`verilog ${seed}`), f
     systemVerilog,
     fourState,
   });
-  const body = top.build(idle || texts.length > 0 ? 2 : dice.pick([1, 2, 4]));
+  const body = fillModule(top, idle || texts.length > 0 ? 2 : dice.pick([1, 2, 4]));
   const words = top.memories.flatMap(({ name, width, dimensions = [] }) =>
     dice.several(2, 2, () => ({
       name: name + dimensions.map(({ first, depth }) => `[${first + dice.int(0, depth - 1)}]`).join(''),
