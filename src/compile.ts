@@ -74,9 +74,18 @@ export async function compile<Handle = unknown>(options: CompileOptions): Promis
   checkOptions('compile', options, OPTIONS);
   const plusargs = plusargList(options.plusargs);
   const dpi = checkedDpi(options.dpi);
-  const design = await onChosenEngine<Handle>({ ...options, coverage: options.coverage ?? isSet('PINBENCH_COVERAGE') });
-  return { ...design, ...(plusargs.length > 0 && { plusargs }), ...(dpi && withDpi(design, dpi)) };
+  const coverage = options.coverage ?? isSet('PINBENCH_COVERAGE');
+  const design = await onChosenEngine<Handle>({ ...options, coverage });
+  const warnings = coverage && design.engine === 'verilator' ? [...design.warnings, UNMEASURED] : design.warnings;
+  return { ...design, warnings, ...(plusargs.length > 0 && { plusargs }), ...(dpi && withDpi(design, dpi)) };
 }
+
+const UNMEASURED: Diagnostic = {
+  severity: 'warning',
+  code: 'no-line-coverage',
+  message: 'this design runs on Verilator, so the coverage leaves out its lines, branches and cover statements',
+  mend: 'run it on the wasm engine to measure them',
+};
 
 const withDpi = (design: Design, dpi: DpiFunctions): Pick<Design, 'instantiate'> => ({
   instantiate(host) {

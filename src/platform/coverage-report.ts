@@ -49,10 +49,10 @@ export function reportCoverage(
     warnings: summary.unused
       .filter((text) => !source.used.has(text))
       .map((text) => `warning: the coverage exclusion ${text} matches no signal, and no line`),
-    errors: judged.flatMap(([kind, tally, wanted = 0]) =>
-      percentOf(tally) < wanted
-        ? `error: ${kind} coverage is ${percentOf(tally)}%, and atLeast asks for ${wanted}%`
-        : [],
-    ),
+    errors: judged.flatMap(([kind, tally, wanted = 0]) => {
+      const isMeasured = kind === 'design' || source.lines.total > 0;
+      if (wanted === 0 || (isMeasured && percentOf(tally) >= wanted)) return [];
+      return `error: ${kind} coverage ${isMeasured ? `is ${percentOf(tally)}%` : 'was not measured'}, and atLeast asks for ${wanted}%`;
+    }),
   };
 }

@@ -30,3 +30,16 @@ test.each([
   const { diagnostics } = await run(body).catch((error) => error);
   expect(diagnostics.map((each) => [each.place.line, each.message])).toEqual([[3, expect.stringMatching(message)]]);
 });
+
+test('detect_overlap warns of bins that share a value', async () => {
+  const design = await asProcesses(`module tb; bit [3:0] v;
+    covergroup g; option.detect_overlap = 1;
+      apart: coverpoint v { bins low = {[0:3]}; bins high = {[4:9]}; }
+      both: coverpoint v { bins low = {[0:4]}; bins high = {[4:9]}; }
+    endgroup
+    g seen = new;
+  endmodule`);
+  const warnings = [];
+  await transcriptOf(design, { onWarning: ({ message }) => warnings.push(message) });
+  expect(warnings).toEqual([expect.stringContaining('the bins low and high of tb.g.both overlap')]);
+});

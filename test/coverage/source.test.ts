@@ -125,6 +125,15 @@ test('a branch that is first taken late in a long run, and for one cycle, is sti
   expect(holesOf(sourceOf(coverage, [], source))).toEqual(['6 never true']);
 });
 
+test('a goal for lines is not met by measuring none', async () => {
+  const coverage = await driven(
+    await compile(sourcesOf({ 'top.sv': SOURCE }, { engine: 'wasm', coverage: false })),
+    [0],
+  );
+  const { errors } = reportCoverage([{ coverage }], { folder: folderWith(), atLeast: { lines: 90 } });
+  expect(errors).toEqual(['error: line coverage was not measured, and atLeast asks for 90%']);
+});
+
 test('shards from different checkouts merge, into a page and an LCOV file', async () => {
   const parts = [];
   for (const ops of [[0, 1], [2]]) {

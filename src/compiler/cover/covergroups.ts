@@ -178,7 +178,7 @@ class GroupWriter {
     );
     const starts = this.#items.map(
       (item, at) => `this.${members[at]} = new;
-        ${['at_least', 'auto_bin_max', 'cross_retain_auto_bins'].map((name) => `this.${members[at]}.option.${name} = this.option.${name};`).join(' ')}
+        ${['at_least', 'auto_bin_max', 'cross_retain_auto_bins', 'detect_overlap'].map((name) => `this.${members[at]}.option.${name} = this.option.${name};`).join(' ')}
         ${this.#settings(`this.${members[at]}.`, item.options)}`,
     );
     const objects = ['this', ...members.map((member) => `this.${member}`)];

@@ -86,6 +86,7 @@ end
 bit clk, a, b;
 covergroup g @(posedge clk);
   type_option.merge_instances = 1;
+  option.get_inst_coverage = 1;
   coverpoint a { option.weight = 3; }
   coverpoint b { option.at_least = 2; }
 endgroup
@@ -94,5 +95,24 @@ initial begin
   second.stop(); #1 clk = 1; #1 clk = 0;
   first.stop(); second.start(); a = 1; #1 clk = 1; #1;
   $display("%.1f %.1f %.1f", first.get_inst_coverage(), g::get_coverage(), $get_coverage());
+  first.option.get_inst_coverage = 0;
+  $display("%.1f", first.get_inst_coverage());
 end
 //> 37.5 75.0 75.0
+//> 75.0
+
+//== 19.5.1.1 distribute_first shares the values among the bins before a with sifts them [no Icarus]
+covergroup sifted with function sample(bit [2:0] v);
+  coverpoint v { bins b[2] = {[0:7]} with (item > 2); }
+endgroup
+covergroup shared with function sample(bit [2:0] v);
+  type_option.distribute_first = 1;
+  coverpoint v { bins b[2] = {[0:7]} with (item > 2); }
+endgroup
+sifted one = new;
+shared other = new;
+initial begin
+  one.sample(3); one.sample(4); other.sample(3); other.sample(4);
+  $display("%.0f %.0f", one.get_coverage(), other.get_coverage());
+end
+//> 50 100

@@ -39,6 +39,7 @@ test('values cross both ways, and a chandle keeps its object', async () => {
 test.each([
   [() => undefined, /the result of the DPI function negate is undefined, where byte is wanted/],
   [() => 1.5, /is 1.5, where byte/],
+  [() => 0xffffffff * 0xffffffff, /low bits may be lost/],
   [async () => 1, /is a promise/],
   [() => JSON.parse('{'), SyntaxError],
 ])('a function that misbehaves fails the run: %s', async (negate, error) => {

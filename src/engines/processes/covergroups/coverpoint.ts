@@ -8,6 +8,7 @@ import {
   has,
   isEmptiedBy,
   type Operands,
+  overlaps,
   part,
   rangeOf,
   sizeOf,
@@ -68,6 +69,12 @@ class Transition {
   }
 }
 
+/** `auto_bin_max` and `distribute_first`. */
+interface PointOptions {
+  readonly mostAutomatic: number;
+  readonly distributesFirst: boolean;
+}
+
 export class Coverpoint {
   readonly plan: PointPlan;
   readonly bins: readonly PointBin[];
@@ -77,10 +84,10 @@ export class Coverpoint {
   readonly #binsByValue = new Map<Value, readonly PointBin[]>();
   #hasSampled = false;
 
-  constructor(plan: PointPlan, mostAutomatic: number, operands: Operands) {
+  constructor(plan: PointPlan, { mostAutomatic, distributesFirst }: PointOptions, operands: Operands) {
     this.plan = plan;
     this.#operands = operands;
-    const own = plan.bins.flatMap((bins) => this.#binsOf(bins));
+    const own = plan.bins.flatMap((bins) => this.#binsOf(bins, distributesFirst));
     const all = plan.bins.some(({ role }) => role === 'goal') ? own : [...this.#automatic(mostAutomatic), ...own];
     const removed = all.filter(({ role }) => role === 'ignored' || role === 'illegal');
     const values = removed.flatMap((bin) => (bin.transition || bin.plan?.iff !== undefined ? [] : bin.values));
@@ -89,6 +96,18 @@ export class Coverpoint {
     this.bins = all.filter((bin) => bin.role !== 'goal' || !isEmpty(bin));
     this.#transitions = this.bins.filter(({ transition }) => transition);
     this.#defaults = this.bins.filter((bin) => bin.plan?.contents.kind === 'default');
+  }
+
+  /** The first two goals that have a value in common, or the same transitions. */
+  get overlap(): readonly [PointBin, PointBin] | undefined {
+    const goals = this.bins.filter(({ role, plan }) => plan && role === 'goal');
+    const meet = (a: PointBin, b: PointBin): boolean =>
+      a.transition || b.transition ? a.transition?.key === b.transition?.key : overlaps(a.values, b.values);
+    for (const [at, bin] of goals.entries()) {
+      const earlier = goals.find((other, position) => position < at && meet(other, bin));
+      if (earlier) return [earlier, bin];
+    }
+    return undefined;
   }
 
   #spelt(value: bigint): string {
@@ -119,7 +138,7 @@ export class Coverpoint {
     );
   }
 
-  #binsOf(plan: BinsPlan): PointBin[] {
+  #binsOf(plan: BinsPlan, distributesFirst: boolean): PointBin[] {
     const { name, role, size, contents, isWildcard, at } = plan;
     const [operands, { type }] = [this.#operands, this.plan];
     const bin = (suffix: string | undefined, values: ValueSet, transition?: Transition): PointBin => ({
@@ -144,17 +163,25 @@ export class Coverpoint {
     if (contents.kind !== 'values') return [bin(undefined, [])];
     const singles = (values: readonly bigint[]): ValueSet => values.map((value) => ({ low: value, high: value }));
     const { filter } = contents;
+    const filtered = (values: ValueSet): ValueSet =>
+      filter === undefined
+        ? values
+        : singles(
+            valuesIn(values, operands, at).filter((value) => passes(filter, [known(value, type.width)], operands)),
+          );
+    // 19.5.1.1: a `with` applies before the values are shared among the bins, unless the option says after.
+    const filtersLast = distributesFirst && typeof size === 'number';
     let set = valueSet(contents.values, type, isWildcard, operands);
-    if (filter !== undefined || (size !== undefined && set.some(({ cared }) => cared !== undefined)))
-      set = singles(
-        valuesIn(set, operands, at).filter((value) => passes(filter, [known(value, type.width)], operands)),
-      );
+    if (size !== undefined && set.some(({ cared }) => cared !== undefined)) set = singles(valuesIn(set, operands, at));
+    if (!filtersLast) set = filtered(set);
     if (size === undefined) return [bin(undefined, set)];
     if (size === 'each')
       return singles([...new Set(valuesIn(set, operands, at))]).map((span) => bin(this.#spelt(span.low), [span]));
     const count = operands.call(size) as number;
     if (count < 1) operands.fail(at, `${name} has ${count} bins, and must have 1 or more`);
-    return this.#shares(set, count, at).map((values, index) => bin(`${index}`, values));
+    return this.#shares(set, count, at).map((values, index) =>
+      bin(`${index}`, filtersLast ? filtered(values) : values),
+    );
   }
 
   #step({ values, repetition }: PlannedTransitionStep, { isWildcard, at }: BinsPlan): Repeated {

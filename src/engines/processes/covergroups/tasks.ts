@@ -83,7 +83,18 @@ class Instance {
     };
     [this.self, ...this.parts] = parts;
     this.#name = group.name;
-    this.#points = points.map((plan, at) => new Coverpoint(plan, this.parts[at].option('auto_bin_max'), operands));
+    const distributesFirst = this.self.typeOption('distribute_first') !== 0;
+    this.#points = points.map((plan, at) => {
+      const point = new Coverpoint(
+        plan,
+        { mostAutomatic: this.parts[at].option('auto_bin_max'), distributesFirst },
+        operands,
+      );
+      const [one, other] = (this.parts[at].option('detect_overlap') ? point.overlap : undefined) ?? [];
+      if (one && other)
+        machine.warn(plan, `the bins ${one.name} and ${other.name} of ${group.name}.${plan.name} overlap`);
+      return point;
+    });
     this.#crosses = crosses.map(
       (plan, at) =>
         new Cross(plan, this.#points, this.parts[points.length + at].option('cross_retain_auto_bins') !== 0, operands),
@@ -172,12 +183,16 @@ const switching =
     (item === undefined ? self : parts[item]).isStopped = isStopped;
   };
 
-/** With no object, of the type. */
+/** With no object, of the type. So it is too for merged instances, unless they are tracked singly (Table 19-1). */
 const scoring =
   (field: keyof Score): Body =>
   (groups, call) =>
-  (object?: Value) =>
-    (groups.byObject.get(object)?.score(call.item) ?? typeScore(groups.instancesOf(call), call.item))[field];
+  (object?: Value) => {
+    const instance = groups.byObject.get(object);
+    const isOwn =
+      instance && (!instance.self.typeOption('merge_instances') || instance.self.option('get_inst_coverage'));
+    return (isOwn ? instance.score(call.item) : typeScore(groups.instancesOf(call), call.item))[field];
+  };
 
 export const COVERGROUP_TASKS: BuiltinTable<Machine> = {
   'covergroup.new': method((groups, call, machine) => (...values: Value[]) => {

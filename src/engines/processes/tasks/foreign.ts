@@ -52,6 +52,8 @@ function fromForeign(value: unknown, type: Type, fail: Fail): Value {
   const isObject = typeof value === 'object' && value !== null;
   if (value instanceof Promise) return fail('is a promise, and a DPI function cannot wait');
   if (type.kind === 'void') return null;
+  if (type.kind === 'integral' && Number.isInteger(value) && !Number.isSafeInteger(value))
+    return fail(`is ${value}, a number so large that its low bits may be lost (use a bigint, or Math.imul)`);
   if (type.kind === 'integral' && (Number.isInteger(value) || typeof value === 'bigint' || typeof value === 'boolean'))
     return typeof value === 'number' && type.width <= 32
       ? (value & (-1 >>> (32 - type.width))) | 0

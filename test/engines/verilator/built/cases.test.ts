@@ -7,7 +7,8 @@ import { testWith } from '../../../support/tools.ts';
 
 const test = testWith('verilator');
 const CASES = fileURLToPath(new URL('../../../cases', import.meta.url));
-const compiled = (file) => compile({ sources: [file], cwd: CASES, top: 'top', engine: 'verilator', onProgress() {} });
+const compiled = (file, options) =>
+  compile({ sources: [file], cwd: CASES, top: 'top', engine: 'verilator', onProgress() {}, ...options });
 const sumOf = async (file) =>
   (await run(await compiled(file), { clocks: { clk: '100MHz' }, cycles: 300, read: ['sum'] })).values.sum;
 
@@ -21,4 +22,9 @@ for (const file of readdirSync(CASES).filter((name) => /\.s?v$/.test(name) && na
 
 test('two blocks that write one register run as the standard says, with a warning that names it', async () => {
   expect((await compiled('two-writers.v')).warnings).toMatchObject([{ message: expect.stringContaining('flag') }]);
+});
+
+test('coverage says that it leaves out the lines of a design on Verilator', async () => {
+  const { warnings } = await compiled('two-writers.v', { coverage: true });
+  expect(warnings.map(({ code }) => code)).toContain('no-line-coverage');
 });
