@@ -16,7 +16,7 @@ const MOST_WATCHED = 16;
 class Flag {
   readonly signal: LogicSignal;
   readonly isOpen: () => boolean;
-  /** Each of its rises counts, so it is never done with. */
+  /** Every rise is counted, so it must be watched to the end of the run. */
   readonly counts: boolean;
   readonly #raised: () => void;
   #level = 0;

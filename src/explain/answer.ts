@@ -153,7 +153,7 @@ export class Answer implements Why {
     return `${name} = ${text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text}`;
   }
 
-  /** What is said of it, apart from what it leads to. */
+  /** This answer's own lines of text, without those of its children. */
   get lines(): string[] {
     const { kind, note, place, assignedAt } = this;
     const when = assignedAt === undefined ? '' : ` at ${formatTime(assignedAt)}`;
@@ -163,7 +163,7 @@ export class Answer implements Why {
     ];
   }
 
-  /** All that it leads to, each with the words that go before it. */
+  /** The child answers, each with the words that introduce it. */
   get leads(): [string, Answer][] {
     const held = `not assigned at ${formatTime(this.#cause.held?.time ?? 0n)}, with `;
     const groups = [

@@ -107,7 +107,7 @@ export class Causes {
     return { kind: 'several', note: 'its bits have causes of their own', parts };
   }
 
-  /** With no x in two states, a z that an engine has let pass as 0 is no difference. */
+  /** Whether a write accounts for the value that was read. In two states, z and 0 count as equal. */
   #gives({ value, place: written }: Write, { place, value: wanted }: Reading): boolean {
     if (value === undefined || wanted === undefined) return true;
     const bits = bitsFrom(value, written, place);
@@ -248,7 +248,7 @@ export class Causes {
     return outputAt(past.momentAt(change.time - lists.reduce((sum, list) => sum + lengthOf(list), 0n)));
   }
 
-  /** Nothing, if it has not taken effect by the moment. */
+  /** When a write took effect. Undefined if that is after the moment of the reading. */
   #landing(write: Write, { moment: began, landed }: CodeRun, { place, moment }: Reading): Order | undefined {
     const { isNonBlocking, delay } = write;
     const { time, at, round = 0 } = began;
@@ -350,7 +350,7 @@ export class Causes {
     return { kind: 'assigned', at: write.at, time, write, note, held };
   }
 
-  /** For bits that have not changed since. */
+  /** The cause of bits that have kept their value since power-up. */
   poweredUp({ place, moment, value }: Reading): Cause {
     const change = this.past.lastChange([place], moment);
     if (change) throw new Unknowable(`it changed at ${formatTime(change.time)}, and no assignment accounts for that`);

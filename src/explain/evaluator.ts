@@ -67,7 +67,7 @@ export abstract class Evaluator {
 
   protected abstract call(node: Of<'call'>): ExpressionTrace;
 
-  /** As logic reads it: in two states, with z as 0. */
+  /** The value of an operand. In two states its z bits read as 0. */
   #level({ node, value }: ExpressionTrace): Value | undefined {
     return value instanceof Unknown && !this.subject.fourState ? toKnown(value, widthIn(node.type)) : value;
   }
@@ -158,7 +158,7 @@ export abstract class Evaluator {
     return this.opaque(node);
   }
 
-  /** Its arguments are still read, and whatever it could assign has no value from now on. */
+  /** Traces a call that cannot be run again: its arguments are read, and all that it could assign becomes unknown. */
   protected opaque(node: Expression): ExpressionTrace {
     const readable = operandsOf(node).filter(({ kind }) => !['reference', 'lambda', 'scope', 'assign'].includes(kind));
     const source = { node, value: undefined, operands: readable.map((operand) => this.evaluate(operand)) };

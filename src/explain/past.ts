@@ -19,7 +19,7 @@ export class Unknowable extends Error {}
 export interface Moment {
   readonly at: number;
   readonly time: bigint;
-  /** It lies inside an instant. In a netlist, this many rounds of registers have taken their new values. */
+  /** Set for a moment inside an instant. In a netlist, this many rounds of registers have taken their new values. */
   readonly round?: number;
 }
 
@@ -39,13 +39,13 @@ export interface Past {
   readonly writers: (variable: Variable) => readonly Writer[];
   /** The end of that instant. */
   momentAt(time: bigint): Moment;
-  /** Of a whole leaf. Nothing, if the engine does not show it. */
+  /** The value of a whole leaf at a moment. Undefined if the engine does not show it. */
   read(leaf: LeafPlace, moment: Moment): Value | undefined;
   /** The first moment at which they all had the values of this one. Nothing, if they had them before `floor`, or at power-up. */
   lastChange(places: readonly LeafPlace[], moment: Moment, floor?: Moment): Moment | undefined;
   /** The moment just before a change. */
   before(change: Moment): Moment;
-  /** The latest that began before the moment, though it need not look before `floor`. */
+  /** The writer's latest run that began before the moment. The search may stop at `floor`. */
   lastRun(writer: Writer, moment: Moment, floor?: Moment): CodeRun | undefined;
   /** The last time that the test wrote or released any of these bits. */
   lastAct(place: LeafPlace, moment: Moment): (Moment & Pick<Act, 'verb' | 'mask'>) | undefined;

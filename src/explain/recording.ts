@@ -14,7 +14,7 @@ import type { ExplainedDesign, Writer } from './subject.ts';
 import { lastPassing } from './tape.ts';
 
 export interface TrackEntry {
-  /** The count when it happened. The moment after that is the first to see it. */
+  /** The recording's count of events when this one happened. Only later moments see it. */
   readonly at: number;
   readonly time: bigint;
   readonly value?: Value;
@@ -38,7 +38,7 @@ export class Track {
     this.isWhole = false;
   }
 
-  /** Of the last that a moment sees. */
+  /** The index of the last entry before the moment `at`. */
   indexAt(at: number): number {
     return lastPassing(this.notes.length, (index) => this.notes[index].at < at);
   }

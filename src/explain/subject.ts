@@ -44,11 +44,11 @@ export interface Writer {
   readonly places: readonly LeafPlace[];
   readonly driver?: Driver;
   readonly terms?: readonly EventTerm[];
-  /** The code whose runs are its own, and the automatic variables in scope there that it reads. */
+  /** The node at which a rerun notes each run of this code, and the automatic variables to note with it. */
   readonly probe?: { readonly node: Statement | Expression; readonly locals: readonly Variable[] };
   /** The `if` and `case` statements round it, which have waits in them. */
   readonly within?: readonly Writer[];
-  /** Of an obscure one, what it is. */
+  /** For an `obscure` writer, a description to show the user. */
   readonly what?: string;
 }
 
@@ -120,7 +120,7 @@ export class ExplainedDesign {
   readonly design: ElaboratedDesign;
   readonly fourState: boolean;
   readonly disk: FileSystem | undefined;
-  /** Those that an engine can show, by name. */
+  /** The variables that an engine can show, by name. */
   readonly variables = new Map<string, Variable>();
   readonly linksOf: (variable: Variable) => readonly Link[];
   readonly #continuous: readonly Writer[];
@@ -158,7 +158,7 @@ export class ExplainedDesign {
     return this.design.ports.find((port) => port.variable === variable)?.direction;
   }
 
-  /** Each block as a netlist takes it. */
+  /** The writers of a variable as a netlist sees them: one for each whole block. */
   readonly asHardware: Index = (variable) => {
     const { initialisers, processes } = this.design;
     const asBlock = (process: Process): Writer => {
@@ -174,7 +174,7 @@ export class ExplainedDesign {
     return this.#hardware(variable);
   };
 
-  /** Each process in pieces, which are seen to run. */
+  /** The writers as processes see them: each process is cut at its waits, and each piece has a probe. */
   get asProcesses(): { readonly writers: readonly Writer[]; readonly index: Index } {
     if (this.#probed) return this.#probed;
     const writers: Writer[] = [];

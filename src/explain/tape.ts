@@ -10,14 +10,14 @@ import { type Budget, Unknowable } from './past.ts';
 
 /** Some entries and an evaluation, or a run of edges. */
 interface Chunk {
-  /** The step that it follows. */
+  /** The number of the last step before this chunk. */
   readonly after: number;
   readonly steps: number;
   readonly time: bigint;
   readonly segment: number;
   readonly entries: readonly JournalEntry[];
   readonly run?: RunEntry;
-  /** Those that hold once it is over. */
+  /** The forces that are in effect at the end of this chunk. */
   readonly forced: JournalContext['forced'];
 }
 
@@ -102,7 +102,7 @@ export class Tape {
     return new Follower(this.#original, this.#starts[segment].snapshot.revive(), this.#segments[segment].setting);
   }
 
-  /** The one that has this step, from 1 up. */
+  /** The chunk that holds a step. Steps count from 1. */
   #chunkOf(step: number): Chunk {
     return this.#chunks[lastPassing(this.#chunks.length, (at) => this.#chunks[at].after < step)];
   }

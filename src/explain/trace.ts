@@ -11,7 +11,7 @@ export interface Reading {
   readonly moment: Moment;
   /** Nothing, if it cannot be had. */
   readonly value: Value | undefined;
-  /** What the code that read it had itself assigned to them by then, in order. */
+  /** The writes that the reading code had itself made to these bits by then, in order. */
   readonly writes?: readonly Write[];
 }
 
@@ -19,10 +19,10 @@ export interface ExpressionTrace {
   readonly node: Expression;
   /** Nothing, if it cannot be worked out again, as that of `$random` cannot. */
   readonly value: Value | undefined;
-  /** Those that were worked out. Of a reading, its indices. */
+  /** The operands that were evaluated. For a read of a variable, its indices. */
   readonly operands: readonly ExpressionTrace[];
   readonly reading?: Reading;
-  /** Of an unpacked array or struct. */
+  /** The elements or members, if the value is an unpacked array or struct. */
   readonly items?: readonly ExpressionTrace[];
 }
 

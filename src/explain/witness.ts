@@ -85,7 +85,7 @@ export class Witness implements Past {
     return `${this.#numbers.get(variable)} ${path}`;
   }
 
-  /** Notes these, and the variables and the code nearest behind them. */
+  /** Reruns the design, and records these places and writers, and the nearest that they depend on. */
   #record(
     places: readonly LeafPlace[],
     given: readonly Writer[],
@@ -121,7 +121,7 @@ export class Witness implements Past {
     return { recording, logic };
   }
 
-  /** To the present, unless `isFarEnough` says otherwise of a time step that is about to begin. */
+  /** Runs a copy from power-up to the present, or until `isFarEnough` accepts the time of the next step. */
   #play(recording: Recording, isFarEnough?: (next: bigint) => boolean): Logic {
     const { name, kernel, birth, logic: original } = this.#mounted;
     const { powerUp, jump, plusargs } = birth.settings;
@@ -213,7 +213,7 @@ export class Witness implements Past {
     return logic;
   }
 
-  /** Ports, what is asked about and all registers. Engines may differ in what a block leaves in its scratch variables. */
+  /** Checks the copy's ports, registers and `asked` against the real design. Scratch variables may differ by engine. */
   #compare(copy: Logic, recording: Recording, asked: readonly LeafPlace[]): void {
     const { logic } = this.#mounted;
     const subject = this.#subject;
@@ -267,7 +267,7 @@ export class Witness implements Past {
     }
   }
 
-  /** Runs again just past a time. */
+  /** The number of the moment just after a time, found by running the design again. */
   #countAt(time: bigint): number {
     const recording = new Recording(new Map(), [], this.#mounted.birth.time);
     this.#play(recording, (next) => next > time);

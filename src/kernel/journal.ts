@@ -225,7 +225,9 @@ export class Journal {
     this.#lengthAtInstant = this.#length;
   }
 
-  /** Whether the logic has only been woken in this instant, which it will ask for again in a replay. */
+  /**
+   * Drops this instant's entries if they are only the logic's own wake-ups, which a replay repeats anyway. True if so.
+   */
   #forgetIfAlone(): boolean {
     const start = this.#lengthAtInstant;
     if (start < 0) return false;

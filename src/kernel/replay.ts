@@ -26,9 +26,9 @@ class Replay {
   readonly #copy: Follower;
   readonly #signals: readonly LogicSignal[];
   readonly #deadline = wallClock() + LONGEST_REPLAY_MS;
-  /** The signals, and then which bits are driven of those that can float. */
+  /** The wanted signals, followed by the `driven` signal of each that can float. */
   readonly #tapped: LogicSignal[];
-  /** For each of those: where in `#tapped` that is, and the bits that a resistor keeps from floating. */
+  /** For each signal that can float: the index of its `driven` signal in `#tapped`, and the bits that are pulled. */
   readonly #floating: ({ enable: number | undefined; pulled: string } | undefined)[];
   readonly #digits: string[] = [];
   #tap: Tap | undefined;

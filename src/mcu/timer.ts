@@ -35,7 +35,7 @@ export class TimerCounter {
   readonly #channels: Channel[];
   readonly #select: Bit[];
   readonly #modes: ReturnType<typeof modeSelector>;
-  /** Of the overflow and capture interrupts. */
+  /** The enable bits of the overflow and capture interrupts. */
   readonly #enables: Bit[];
   readonly #alarm: Alarm;
   readonly #clockPin: { start(): void } | undefined;
@@ -103,7 +103,7 @@ export class TimerCounter {
     return this.#divisor === 0 ? NEVER : this.#clock.toCpu(this.#cycleIn(this.#counter.ticksToEvent()));
   }
 
-  /** Up to the next such tick, the count follows from the cycle. */
+  /** Lets the CPU read the count ahead of time: until the timer's next event, it follows from the cycle. */
   #foreseeCount(count: IoRegister): void {
     const ticksBy = (cycle: number): number =>
       this.#divisor === 0 ? 0 : Math.floor(this.#clock.fromCpu(cycle) / this.#divisor) - this.#tick;

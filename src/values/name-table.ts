@@ -19,7 +19,7 @@ export interface StoredNames {
 
 /** What the start of a dotted name means. */
 export interface FoundName {
-  /** That start, with no interface port in it. */
+  /** The part of the path that the table knows, with each interface port replaced by what it is connected to. */
   readonly name: string;
   /** The members and selects that follow. */
   readonly rest: string;

@@ -76,7 +76,7 @@ class Recorder implements VcdRecording {
   #exhibitsSeen = 0;
   readonly #waiting: Track[] = [];
   readonly #stops: (() => void)[] = [];
-  /** Looked at on every instant: components' variables. */
+  /** Functions that record a component's variable. They are called on every instant. */
   readonly #polled: (() => void)[] = [];
   /** Pins that changed in this instant. */
   readonly #touched = new Set<() => void>();

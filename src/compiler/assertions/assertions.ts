@@ -179,7 +179,9 @@ class Assertions {
     return read(event);
   }
 
-  /** With the sampled values that cannot race with the clock read as they are. */
+  /**
+   * Rewrites `body` to read a signal directly, in place of its sampled copy, wherever it cannot race with the clock.
+   */
   #direct(
     body: Statement,
     clock: ClockingEvent | undefined,
@@ -273,7 +275,10 @@ class Assertions {
     return sequence(body, at);
   }
 
-  /** The checks come last, since a constant function must run without them. */
+  /**
+   * Adds the `unique` or `priority` check to an `if` or a `case`. It is filled in last: constant functions run without
+   * it.
+   */
   checked(
     { at, check, kind }: Extract<Syntax.Statement, { kind: 'if' | 'case' }>,
     choice: Statement,

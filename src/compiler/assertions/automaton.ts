@@ -28,9 +28,9 @@ export interface AutomatonState {
   readonly index: number;
   readonly term: T.Term;
   readonly isReal: boolean;
-  /** The fewest ticks in which it is reached. */
+  /** The fewest ticks in which an attempt can reach this state. */
   readonly age: number;
-  /** It is reached at several ages, and so by several attempts at once. */
+  /** Attempts of different ages can reach this state, so it may hold several at once. */
   isShared: boolean;
   readonly slots: readonly Expression[];
   next?: Decision;

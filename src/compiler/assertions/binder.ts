@@ -42,7 +42,7 @@ const either = (a: T.Term, b: T.Term): T.Term => T.junction('or', [a, b]);
 const both = (a: T.Term, b: T.Term): T.Term => T.junction('and', [a, b]);
 
 export class Binder {
-  /** By the event that stands for it, whether a sequence ends at this tick. */
+  /** For each sequence that is used as an event, by the event's variable: whether the sequence ends at this tick. */
   readonly endings = new Map<Variable, Expression>();
   readonly #around: AssertionContext;
   readonly #conditions: Expression[] = [];
@@ -100,7 +100,7 @@ export class Binder {
     return known >= 0 ? known : this.#clocks.push(clock) - 1;
   }
 
-  /** For an operator that stands before its operands. One that no clock reaches takes theirs. */
+  /** The clock of a prefix operator. Call the result after binding the operands: with no clock yet, it takes theirs. */
   #clockBefore(at: Token): () => number {
     const clock = this.flow && this.#clock(at);
     return () => clock ?? this.#clock(at);

@@ -45,9 +45,11 @@ export interface CheckedAssertion {
   readonly fail?: Statement;
   /** Counts the attempts that pass and are not vacuous. */
   readonly counter?: Expression;
-  /** At which ticks an attempt begins. With a monitor in its place, a procedure queues them. */
+  /**
+   * The condition for an attempt to begin at a tick; or, for an assertion in a procedure, the monitor that queues them.
+   */
   readonly begins: Expression | Monitor;
-  /** Runs at each tick. */
+  /** Extra statements to run at each tick. */
   readonly upkeep?: readonly Statement[];
 }
 
@@ -119,7 +121,7 @@ export class Checker {
     this.#reacts = actions.some(needsReactiveRegion) || (disable !== undefined && !races.isExternal(disable));
   }
 
-  /** Nothing, unless a failure ends the run. */
+  /** Where the assertion is and what it reads, for the diagram of a failure. Undefined unless failing ends the run. */
   get site(): AssertionSite | undefined {
     const call = this.#fail && fatalCallOf(this.#fail);
     if (!call) return undefined;
@@ -133,7 +135,7 @@ export class Checker {
     return this.#assertion.verb === 'assume' ? 'an assumption' : 'an assertion';
   }
 
-  /** What wakes the first block, and for each clock whether it has ticked. */
+  /** The event that wakes the process which evaluates the property, and for each clock whether it has ticked. */
   #wakening(upkeep: Statement[]): { clock: ClockingEvent; ticks: Expression[]; isDirect: boolean } {
     const logic = this.#logic;
     const { property, begins } = this.#assertion;
@@ -212,7 +214,7 @@ export class Checker {
     });
   }
 
-  /** Adds the second block, and gives what the first must do for it. */
+  /** Adds a process that reports verdicts later in the time step. Returns the statements that pass them to it. */
   #reportLater(
     tick: Tick,
     disable: Expression,

@@ -49,7 +49,7 @@ export class AutomatonCircuit implements AttemptKeeper {
   readonly hasState: boolean;
   readonly #states: readonly AutomatonState[];
   readonly #logic: AssertionLogic;
-  /** Bit 0 is state 1. */
+  /** A register with a bit for each state that holds an attempt. State 0 needs none, so bit 0 is state 1. */
   readonly #active: Expression | undefined;
   readonly #counts = new Map<AutomatonState, Expression>();
   readonly #ages = new Map<AutomatonState, Expression>();
@@ -66,7 +66,7 @@ export class AutomatonCircuit implements AttemptKeeper {
     }
   }
 
-  /** A bit for each state. */
+  /** A bit for each state, state 0 included: whether an attempt is in it at this tick. */
   #live(begins: Expression, clears: Expression): Expression {
     const active = this.#active;
     return active ? concatenation([this.#logic.only(negated(clears), active), begins], this.#logic.at) : begins;

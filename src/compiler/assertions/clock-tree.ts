@@ -75,7 +75,7 @@ export class ClockTree {
     return this.#roots.get(variable) as Variable;
   }
 
-  /** Through second names alone, so that the two always have one value. */
+  /** Follows plain copies (`assign a = b`) back to the variable that this one is a copy of. */
   #firstName(variable: Variable): Variable {
     const passed = new Set([variable]);
     for (const each of passed) {

@@ -49,7 +49,7 @@ export interface Controlled {
 }
 
 export class AssertionControl {
-  /** It is filled in once all assertions are known. */
+  /** What the call does. Its body is filled in once all assertions are known. */
   readonly statement: Statement;
   readonly #body: Statement[] = [];
   readonly #control: Expression;
@@ -101,7 +101,7 @@ export class AssertionControl {
     })).filter(({ test }) => !isNever(test));
   }
 
-  /** Gives it the switches that this call can turn on. Those that are only ever turned off need not be there. */
+  /** Gives an assertion a register for each switch that this call can set. One that is never set needs no register. */
   equip(target: Controlled): void {
     const { logic, switches } = target;
     for (const { effect } of this.#effectsOn(target))

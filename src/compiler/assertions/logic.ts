@@ -132,7 +132,7 @@ export class AssertionLogic {
     return sequence([...start, ...rest], this.at, variables);
   }
 
-  /** Nothing, if the test never holds. */
+  /** `if (test) body`, with a constant test folded away. */
   when(test: Expression, body: readonly Statement[]): Statement[] {
     if (body.length === 0 || test.kind === 'constant') return constantTruth(test) === 1 ? [...body] : [];
     return [{ kind: 'if', at: this.at, arms: [{ test, body: sequence(body, this.at) }] }];

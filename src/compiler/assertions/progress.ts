@@ -16,15 +16,15 @@ export interface Sample {
 export interface Progress {
   /** `TRUE` or `FALSE` once the attempt is over. */
   readonly rest: T.Term;
-  /** It has tested a sequence as a property, and so is not vacuous (16.14.8). */
+  /** The attempt has tested a sequence as a property, and so is not vacuous (16.14.8). */
   readonly isReal: boolean;
-  /** The sequence of an `each` has matched. */
+  /** The sequence of an `each` term, whose every match counts, has matched. */
   readonly hasMatched: boolean;
 }
 
 /** Of a sequence. */
 interface Advance {
-  /** For each match that ends at this tick. */
+  /** The values of the local variables, for each match that ends at this tick. */
   readonly ends: readonly T.Locals[];
   /** What matches from the next tick on. It has no empty match. */
   readonly rest: T.Term;

@@ -22,7 +22,7 @@ export interface ElaboratedProperty {
   /** The first is the leading clock. */
   readonly clocks: readonly ClockingEvent[];
   readonly disable?: Expression;
-  /** What must be done at each tick besides. */
+  /** Extra statements to run at each tick. */
   readonly upkeep: readonly Statement[];
 }
 
@@ -41,7 +41,7 @@ export type AttemptVerdict = 'failed' | 'passed' | 'vacuous';
 /** Attempts that have come to one end. */
 export interface EndedAttempts {
   readonly any: Expression;
-  /** No wider than it needs to be. */
+  /** How many attempts ended, in as few bits as that needs. */
   readonly count: Expression;
   /** How many ticks ago the oldest began. */
   readonly age: Expression;
@@ -61,6 +61,6 @@ export interface AttemptKeeper {
   readonly hasState: boolean;
   /** The results hold after the statements, in the block that `hold` belongs to. */
   tick(inputs: TickInputs, hold: (value: Expression) => Expression): Tick;
-  /** Those that would fail if the run ended now, if any can. */
+  /** The open attempts that would fail if the run ended now. Undefined if the property can have none. */
   unfinished(): EndedAttempts | undefined;
 }

@@ -34,10 +34,10 @@ export function clockOfBlock(body: Statement): ClockingEvent | undefined {
 }
 
 export class Races {
-  /** From a variable to the sets of those that follow it with no clock between. */
+  /** For each variable, the outputs of each piece of combinational logic that reads it. */
   readonly #followers = new Map<Variable, (readonly Variable[])[]>();
   readonly #tree: ClockTree;
-  /** Written with `=` after a delay, or after an event. */
+  /** The variables that are written with `=` after a delay or an event control. */
   readonly #afterDelay: Variable[] = [];
   readonly #afterEvent: Variable[] = [];
   readonly #nonBlocking: { readonly variables: readonly Variable[]; readonly clock: ClockingEvent | undefined }[] = [];

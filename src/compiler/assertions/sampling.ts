@@ -135,7 +135,7 @@ export class Sampling {
     return someExpression(root, (node) => this.sourceOf(node) !== undefined);
   }
 
-  /** With each sampled value that `replace` gives something for replaced by that. */
+  /** Rewrites the sampled values in `body`. Where `replace` returns undefined, the sampled value stays. */
   resolved(body: Statement, replace: (source: Expression, sample: Expression) => Expression | undefined): Statement {
     const change = (node: Expression): Expression | undefined => {
       const source = this.sourceOf(node);

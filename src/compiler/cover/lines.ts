@@ -22,7 +22,7 @@ type Of<Kind> = Extract<Statement, { kind: Kind }>;
 /** Statements that are all reached if the first is. */
 interface Run {
   readonly reached: Reached[];
-  /** Takes the statements that mark it. */
+  /** The statements at the start of this straight run of code. The probe that marks it as reached is added here. */
   readonly start: Statement[];
   /**
    * The branches of an `if` or a `case` that it always reaches. If any has run, so has this, which then needs no probe.
@@ -78,7 +78,7 @@ class Meter {
   readonly #runs: Run[] = [];
   readonly #routines = new Map<Routine, Routine>();
   #scope: Scope;
-  /** The run that the present statement is in. After one that may not end there is none, until the next begins one. */
+  /** The straight run of code being walked. A statement that may not return ends it, and the next begins another. */
   #run: Run | undefined;
 
   constructor(probes: Probes, scope: Scope, counts: (file: SourceFile) => boolean) {

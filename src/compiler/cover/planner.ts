@@ -45,7 +45,7 @@ export class Planner {
   readonly operands: Expression[] = [];
   readonly points: PointPlan[] = [];
   readonly crosses: CrossPlan[] = [];
-  /** With the arguments of the covergroup, and in `#sampling` those of `sample` too. */
+  /** A scope that has the covergroup's arguments. `#sampling` adds those of `sample`. */
   readonly #names: Names;
   readonly #sampling: Names;
   readonly #sampled: readonly Variable[];

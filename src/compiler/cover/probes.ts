@@ -66,7 +66,7 @@ export class Probes {
     return assigning(counter, binary('+', read(counter), integer(1, at, COUNTER)));
   }
 
-  /** Names them, now that all that they stand for is known. Each is given with the statement that clears it. */
+  /** Names the probes, once all their lines are known. Returns each one's variable, and a statement that clears it. */
   close(serial: () => number): { variable: Variable; clear: Statement }[] {
     return this.#made.map(({ variable, probe }) => {
       variable.name = probeName(probe, serial());

@@ -51,7 +51,7 @@ export interface ConstraintBlock {
  */
 export interface ConstraintSet {
   readonly kind: 'constraints';
-  /** It stands for the object. */
+  /** The variable by which the constraints refer to the object being randomised. */
   readonly subject?: Variable;
   readonly blocks: readonly ConstraintBlock[];
   /** For a class, its static random variables. For a call, those that it names, if it names any or `null`. */

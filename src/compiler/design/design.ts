@@ -210,7 +210,7 @@ export interface Routine {
   readonly formals: readonly Variable[];
   /** What a function returns is the last value of this. */
   readonly result?: Variable;
-  /** Of a virtual method: those that take its place in the classes that come directly from its own, and the reverse. */
+  /** For a virtual method: its overrides in direct subclasses. `overridden` leads the other way. */
   readonly overriders: Routine[];
   readonly overridden: Routine[];
   readonly body: Statement;
@@ -219,7 +219,7 @@ export interface Routine {
 /** What `import "DPI-C"` declares (35.5). */
 export interface ForeignFunction {
   readonly kind: 'foreign';
-  /** In the other language. */
+  /** The function's C name. */
   readonly name: string;
   readonly formals: readonly Variable[];
   readonly result: Type;
@@ -291,7 +291,7 @@ export interface ElaboratedDesign {
   /** Top modules. The first gives the design its name and its ports. */
   readonly roots: readonly Scope[];
   readonly ports: readonly TopPort[];
-  /** The static ones. */
+  /** The static variables and the nets. Automatic ones belong to their blocks. */
   readonly variables: readonly Variable[];
   /** The values in declarations of static variables, which are assigned before any process starts (6.8). */
   readonly initialisers: readonly Process[];

@@ -43,9 +43,9 @@ export interface ClockingBlock {
 /** What happens at one edge of a block's clock. */
 interface Tick {
   readonly event: Expression;
-  /** They run as the edge comes. */
+  /** Sampling that is done at the clock's edge. */
   readonly samples: Statement[];
-  /** They are worked out in the observed region. */
+  /** Sampling that waits for the observed region of that time step. */
   readonly lateSamples: Expression[];
 }
 

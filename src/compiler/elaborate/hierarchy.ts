@@ -26,7 +26,7 @@ export interface Defparam {
 
 export interface HierarchyOptions {
   readonly roots: readonly string[];
-  /** For the first root. */
+  /** Parameter values for the first top module. */
   readonly parameters: readonly Syntax.Argument[];
   readonly fourState: boolean;
 }
@@ -184,7 +184,9 @@ export class ScopeTree implements Library {
     }
   }
 
-  /** Those of the tree so far, by the path of the parameter. Of two for one parameter, the later in the source wins. */
+  /**
+   * Every `defparam` met so far, by the path of its parameter. Of two for one parameter, the later in the source wins.
+   */
   defparams(): Map<string, Defparam> {
     const found = new Map<string, Defparam>();
     const pathTo = ({ name, parent }: Names['scope']): string[] => (parent ? [...pathTo(parent), name] : [name]);

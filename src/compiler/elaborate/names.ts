@@ -79,7 +79,7 @@ export function once<T>(name: Syntax.Identifier, work: () => T): () => T {
 
 interface Entry {
   readonly name: Syntax.Identifier;
-  /** Nothing, for the name of a generate block that was not chosen. */
+  /** Works out what the name means. Undefined for a generate block that was not chosen. */
   readonly meaning: () => Meaning | undefined;
 }
 
@@ -119,7 +119,7 @@ export class Names {
   /** The modules that are defined inside it. */
   readonly nested = new Map<string, Syntax.Definition>();
   readonly imports: Syntax.Import[] = [];
-  /** Each gives the instances or generate blocks of one item. */
+  /** For each instantiation or generate construct in this scope, a function that elaborates its child scopes. */
   readonly branches: (() => readonly Names[])[] = [];
   /** Binds what its items do, once the hierarchy is there. */
   readonly work: (() => void)[] = [];

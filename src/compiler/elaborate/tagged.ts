@@ -211,7 +211,7 @@ export class Matcher {
     return tests.reduce((left, right) => binary('&&', left, right, LOGIC));
   }
 
-  /** An expression in which the variables exist. */
+  /** Wraps `body` in declarations of the variables that the patterns bind. */
   round(body: Expression): Expression {
     return this.variables.reduce((inner: Expression, variable) => {
       const { type, at } = variable;

@@ -10,7 +10,7 @@ export type Doubts = ReadonlyMap<Variable, Doubt>;
 
 interface Flow {
   readonly targets: readonly Variable[];
-  /** The most that can get through: logic makes an x of a z. */
+  /** The worst doubt that can reach the targets: an operator turns a z into an x. */
   readonly most: Doubt;
 }
 

@@ -30,7 +30,7 @@ export interface RailContext {
   readonly scope: Scope;
   railOf(variable: Variable): Variable | undefined;
   mayFloat(variable: Variable): boolean;
-  /** After its own formals come the rails of those that have one, and then that of its result. */
+  /** The two-state form of a routine. After its own arguments it takes their rails, and then the rail of its result. */
   routine(routine: Routine): Routine;
 }
 
@@ -71,7 +71,9 @@ export class RailedExpression {
     this.operators = new RailOperators(context.scope);
   }
 
-  /** `mayAct`: nothing has been read that is yet to be used, so this may write variables. */
+  /**
+   * The value and the rail of an expression. `mayAct` allows side effects: set it only if no earlier read is pending.
+   */
   planesOf(node: Expression, mayAct = false): Planes {
     const planes = this.#selected(node, mayAct);
     if (planes.isThere) throw new NotStatic(node.at, 'a row of an array whose index may be unknown');
@@ -152,7 +154,7 @@ export class RailedExpression {
     return this.planesOf(node);
   }
 
-  /** As they are now, whatever is written next. */
+  /** Copies the planes into temporaries, so that later writes do not change them. */
   #held({ value, rail, mayFloat }: Planes): Planes {
     return { value: this.operators.step(value), rail: rail && this.operators.step(rail), mayFloat };
   }

@@ -75,7 +75,7 @@ export class RailOperators {
     return { name: '', type, scope: this.#scope, at, storage: 'automatic' };
   }
 
-  /** Works it out now. */
+  /** Adds a step that computes `value` into a temporary, and returns a read of that. */
   step(value: Expression): Expression {
     if (value.kind === 'constant') return value;
     const variable = this.temporary(value);
@@ -91,7 +91,7 @@ export class RailOperators {
     return { ...planes, value: this.share(planes.value), rail: planes.rail && this.share(planes.rail) };
   }
 
-  /** The steps, and then this. */
+  /** An expression that runs the steps from `from` to `to`, and then gives `result`. */
   before(result: Expression, from = 0, to = this.#steps.length): Expression {
     const chained = (body: Expression, step: { variable: Variable; value: Expression }): Expression => ({
       kind: 'let',
@@ -114,7 +114,7 @@ export class RailOperators {
     return { value: masked(isKnown, shared), rail, summary: { isKnown, raw: shared, isUniform: true } };
   }
 
-  /** The same, for what may be partly unknown anyway. */
+  /** The planes as they are if `given` holds, and otherwise all x. */
   onlyIf(planes: Planes, given: Expression | undefined): Planes {
     if (!given || !planes.rail) return given ? this.allOrNothing(planes.value, given) : planes;
     const isKept = this.share(given);
@@ -238,7 +238,7 @@ export class RailOperators {
     return a.rail || b.rail ? or(values, xor(railOf(a), railOf(b))) : values;
   }
 
-  /** 11.4.11. */
+  /** `?:`. With an unknown test, only the bits on which both sides agree are known (11.4.11). */
   conditional(test: Planes, whenTrue: Planes, whenFalse: Planes): Planes {
     const mayFloat = whenTrue.mayFloat || whenFalse.mayFloat;
     if (!test.rail && !whenTrue.rail && !whenFalse.rail)

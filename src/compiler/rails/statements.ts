@@ -23,7 +23,7 @@ export class RailedCode implements RailContext {
   readonly scope: Scope;
   readonly #doubts: Doubts;
   readonly #rails = new Map<Variable, Variable>();
-  /** Nothing, while one is being worked on. */
+  /** The two-state form of each routine. Undefined while that routine is still being converted. */
   readonly #routines = new Map<Routine, Routine | undefined>();
   #changes = 0;
 
@@ -77,7 +77,7 @@ export class RailedCode implements RailContext {
     return isPlain;
   }
 
-  /** What `make` gives, after the steps that it takes. */
+  /** Builds an expression with `make`, and puts in front of it the temporaries that it needs. */
   expression(type: Type, make: (railed: RailedExpression) => Expression): Expression {
     const railed = new RailedExpression(this);
     try {
@@ -134,7 +134,7 @@ export class RailedCode implements RailContext {
     }
   }
 
-  /** The statements that `make` gives, after the steps that it takes. */
+  /** Builds a statement with `make`, and puts in front of it the temporaries that it needs. */
   #statement(
     at: Statement['at'],
     make: (railed: RailedExpression) => Statement,
@@ -177,7 +177,7 @@ export class RailedCode implements RailContext {
     return this.#statement(at, make, refused);
   }
 
-  /** Its branches are done already. */
+  /** Converts the subject and the labels of a `case` whose branches have been converted already. */
   #case(statement: Of<'case'>): Statement {
     const { subject, items, at } = statement;
     const labels = items.flatMap((item) => item.labels);

@@ -15,7 +15,7 @@ export class ElementReference implements Reference {
   readonly #type: DynamicArray | AssociativeArray;
   readonly #fourState: boolean;
   readonly #onWrite: (() => void) | undefined;
-  /** Missing while there is no such element. */
+  /** Follows the element as its list changes. Undefined while the element does not exist. */
   #marker: Marker | undefined;
 
   /** A `const ref` has no `onWrite`. Any other makes the entry of an associative array, if it is missing (7.8.7). */

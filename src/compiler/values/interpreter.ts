@@ -143,7 +143,7 @@ export class Interpreter {
     return value instanceof Unknown && !this.#context.fourState ? withoutX(value, widthOf(node)) : value;
   }
 
-  /** As logic reads it: in two states, with x and z as 0. */
+  /** Evaluates an operand. In two states its x and z bits read as 0. */
   #level(node: Expression): Value {
     const value = this.evaluate(node);
     return value instanceof Unknown && !this.#context.fourState ? toKnown(value, widthOf(node)) : value;

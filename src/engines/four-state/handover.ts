@@ -57,14 +57,14 @@ export class Handover implements Accelerator, EdgeEngine {
   readonly #oscillators: ReadonlyMap<Builtin, Oscillator>;
   readonly #host = new Map<Variable, HostUse>();
   readonly #variables = new Map<Cell, Variable>();
-  /** By block that can escape: whether it is inside its body. */
+  /** For each block that can escape from the netlist to the processes: whether its body is running now. */
   readonly #isInside: boolean[] = [];
-  /** It does nothing, but a run of edges ends when anything would wake it. */
+  /** An empty reaction on the watched signals. A run of edges ends whenever it would be woken. */
   readonly #watcher = new Reaction('eager', () => {});
   #watched: readonly Cell[] = [];
   #clocks: readonly ClockInput[] | undefined;
   #takeover: Takeover | undefined;
-  /** What the host has written since it last evaluated. It is kept from the netlist, which may yet have to go. */
+  /** The host's writes since the last `evaluate`. They are held back, in case one of them forces the netlist to end. */
   #writes: (() => void)[] = [];
   #isEvaluating = false;
   #ranInNetlist = false;
@@ -218,7 +218,7 @@ export class Handover implements Accelerator, EdgeEngine {
     for (const write of writes) write();
   }
 
-  /** The host is about to do something to a variable. */
+  /** Records how the host is about to use a variable, and ends the netlist if that was not planned for it. */
   note(given: Variable, flag?: keyof HostUse): void {
     const { design, program } = this.#moment.prepared;
     const variable = program.layout.aliases.get(given) ?? given;
@@ -265,7 +265,7 @@ export class Handover implements Accelerator, EdgeEngine {
     };
   }
 
-  /** The host wants each change of these. */
+  /** Records that the host watches these cells for changes. */
   hear(cells: readonly Cell[]): void {
     for (const cell of cells) {
       const variable = this.#variables.get(cell);
@@ -296,7 +296,7 @@ export class Handover implements Accelerator, EdgeEngine {
     return edges ? edges.run(steps, toggles) : toggleByHand(this.#clocks ?? [], toggles);
   }
 
-  /** After an error, which may have come in the middle of a time step. */
+  /** Leaves the present evaluation after an error, which may have come in the middle of a time step. */
   stop(): void {
     this.#isEvaluating = false;
   }

@@ -18,9 +18,11 @@ import { translated } from './translate.ts';
 export interface HandoverPlan extends Divided {
   readonly state: KeptState;
   readonly doubts: Doubts;
-  /** The doubts that the run has brought about, as against those that follow from them or from the code. */
+  /**
+   * The variables that the run has left with an x or a z. `doubts` adds all that these or the code can spread one to.
+   */
   readonly seeds: Doubts;
-  /** It is none of the user's code. */
+  /** A made-up process that stands for the host's reads and writes. */
   readonly outside: Process;
 }
 

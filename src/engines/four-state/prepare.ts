@@ -15,10 +15,12 @@ import { ProcessProgram } from '../processes/program.ts';
 export interface Prepared {
   readonly design: ElaboratedDesign;
   readonly program: ProcessProgram;
-  /** Each process as the program has it. */
+  /** For each process of the source, the rewritten form in which it was compiled. */
   readonly compiled: ReadonlyMap<Process, Process>;
   readonly guards: ReadonlyMap<Statement | Timing, number>;
-  /** The blocks that can escape, by the number in their calls. */
+  /**
+   * The clocked blocks that can escape from the netlist to the processes. Generated calls name one by its index here.
+   */
   readonly escapes: readonly Process[];
   readonly oscillators: ReadonlyMap<Builtin, Oscillator>;
 }

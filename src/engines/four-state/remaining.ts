@@ -40,7 +40,7 @@ export interface HostUse {
 
 export interface HandoverMoment {
   readonly prepared: Prepared;
-  /** By the items of the design itself. */
+  /** The reaction or the thread that runs a process or a driver of the source. */
   runnerOf(item: Process | Driver): Reaction | Thread | undefined;
   readonly host: ReadonlyMap<Variable, HostUse>;
 }

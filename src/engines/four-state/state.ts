@@ -26,7 +26,7 @@ export interface KeptVector {
   readonly variable: Variable;
   readonly width: number;
   readonly home: Home;
-  /** Of its value, and of its rail if it has one. */
+  /** The netlist's signal for the value, and then for the rail of known bits if there is one. */
   readonly signals: readonly { readonly name: string; readonly node: NodeId }[];
 }
 
@@ -75,7 +75,7 @@ export class VariableWords {
     }
   }
 
-  /** In place of a view. */
+  /** Puts an array's own list back in its cell, which held a view of the netlist's memory. */
   restoreList(): void {
     if (this.#list) this.#cells[0].value = this.#list;
   }
@@ -84,7 +84,7 @@ export class VariableWords {
 export class KeptState {
   readonly vectors: KeptVector[] = [];
   readonly memories: KeptMemory[] = [];
-  /** Those that the netlist has no name for, or has one name for with another. */
+  /** The variables that cannot be found in the netlist: they have no signal there, or share a name with another. */
   readonly lost = new Set<Variable>();
   #acyclic: AcyclicNodes | undefined;
 

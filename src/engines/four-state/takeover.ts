@@ -31,11 +31,11 @@ function asPrepared(boundary: Crossings, { guards: numbers, oscillators }: Prepa
 export class Takeover {
   readonly accelerator: NetlistAccelerator;
   readonly edges: BoardEdges;
-  /** By the number of a block that can escape: its number in the accelerator, unless it is wholly a process. */
+  /** For each of `Prepared.escapes`, its index in the accelerator. Undefined if the block stays a process. */
   readonly escapes: readonly (number | undefined)[];
   readonly #plan: HandoverPlan;
   readonly #machine: Machine;
-  /** What the host had done when it was planned. */
+  /** How the host had used each variable when this netlist was planned. */
   readonly #host: ReadonlyMap<Variable, HostUse>;
   readonly #used: ReadonlySet<Variable>;
   readonly #sleepers = new Set<Reaction>();

@@ -18,7 +18,7 @@ export interface Partner {
 }
 
 export interface Accelerator {
-  /** For the calls that the partition has put in. */
+  /** The code of a built-in call that the partition has added to the processes. */
   implement(call: Builtin): Implementation;
   /** Called once the nets have their first values. */
   connect(): void;
@@ -35,9 +35,9 @@ export interface Accelerator {
   /** Between time steps: may move time on, to before `end`. Gives the work done, in the scheduler's fuel. */
   runAhead(end: Ticks): number;
   endStep(): void;
-  /** For what the netlist keeps. `path` has the positions of elements and members. */
+  /** The signal of a variable that the netlist holds. `path` has the positions of elements and members. */
   signalOf(variable: Variable, path: readonly number[]): LogicSignal | undefined;
-  /** May stand between the host and what the processes keep. */
+  /** Wraps the storage of a variable that the processes hold, to see the host's reads and writes of it. */
   around?(storage: SignalStorage, variable: Variable): SignalStorage;
   portOf(name: string): LogicPort | undefined;
 }

@@ -196,7 +196,7 @@ export class ProcessLogic implements Logic {
     return tapOf(signals as readonly ReadOnlySignal[]);
   }
 
-  /** Nothing of its own is due before the host's time, or the host would have woken it. */
+  /** Moves the scheduler on to the host's time. No event is skipped: the host would have woken it for one. */
   #catchUp(): void {
     const { scheduler } = this.#machine;
     const now =
@@ -260,7 +260,9 @@ export class ProcessLogic implements Logic {
     host.wakeAt(next === undefined ? undefined : BigInt(next) / this.#ticksPerPicosecond);
   };
 
-  /** Those of the host's picosecond, and then as many as it may run alone, without a word to the host. */
+  /**
+   * Runs the time steps within the host's present picosecond, and then later ones for as long as nothing else is due.
+   */
   #runSteps(): void {
     const machine = this.#machine;
     const { scheduler } = machine;

@@ -20,13 +20,13 @@ import { Reaction } from './runtime/scheduler.ts';
 import { type Code, HALT, type Thread } from './runtime/threads.ts';
 
 export interface Started {
-  /** It waits for any change, so it must be waiting before anything changes. */
+  /** The process waits for any change of its inputs, so it must start before anything changes. */
   readonly isEarly: boolean;
   readonly isThread: boolean;
   readonly at: Process['at'];
   /** Starts the thread, or has the function wait. */
   readonly begin: () => void;
-  /** Called once all have begun. */
+  /** A second step of starting, run once every process has begun. */
   readonly follow?: () => void;
   readonly runner: Reaction | Thread;
 }

@@ -12,7 +12,7 @@ import { driven, STRONG } from './runtime/strengths.ts';
 
 /** Where a signal's value is kept. */
 export interface SignalStorage {
-  /** It is touched when the value changes. */
+  /** The cell to watch for changes of this value. */
   readonly cell: Cell;
   get(): Value;
   set(value: Value): void;

@@ -11,7 +11,7 @@ export interface SavedSources extends CompilerOptions {
   /** None of it is to be netlist. */
   readonly processes?: boolean;
   readonly names: readonly string[];
-  /** How many of the first were listed, and how many of the last of those as libraries. */
+  /** The first `listed` of `names` were given as sources, and the last `libraries` of those only as libraries. */
   readonly listed: number;
   readonly libraries: number;
   readonly defines: readonly (readonly [name: string, value: string])[];

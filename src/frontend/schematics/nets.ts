@@ -119,7 +119,7 @@ export class Nets {
     return bits;
   }
 
-  /** Such a run is as wide as what drives it, and a primitive is as wide as its widest input. */
+  /** Gives bits to the wires that have no label. Each is as wide as its driver, and a primitive as its widest input. */
   #fillNameless(
     runs: ReadonlyMap<WireRun, readonly Terminal[]>,
     isPrimitive: (instance: DrawnInstance) => boolean,

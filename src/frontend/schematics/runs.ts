@@ -159,7 +159,7 @@ export class Runs {
     return [...this.#runs.values()];
   }
 
-  /** What all that touches the lines at this point has in common, and the names on any of it. */
+  /** The group of touching lines at a point: an identity for the group, and every name on it. */
   bundleAt(point: SheetPoint): { readonly id: Piece; readonly names: readonly Name[] } {
     const id = this.#touching.find(this.#pieceAt(point));
     const touches = (piece: Piece): boolean => this.#touching.find(piece) === id;

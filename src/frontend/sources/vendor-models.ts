@@ -11,7 +11,7 @@ export type ModelFamily = 'intel' | 'ice40' | 'xilinx-7' | 'logic';
 /** One module of a library, with the lines that it has there. */
 export class ModelFile extends SourceFile {
   readonly family: ModelFamily;
-  /** Intel's are written in AHDL. */
+  /** Intel's own blocks are written in AHDL, where names have no case. */
   override readonly ignoresCase: boolean;
 
   constructor({ name, path }: SourceFile, text: string, family: ModelFamily) {

@@ -227,7 +227,7 @@ export class ProgramCpu extends Cpu {
     this.#awaitBoard();
   }
 
-  /** A peripheral's complaint has a place in TypeScript at most. */
+  /** Adds the time and the firmware's function to a peripheral's error, which knows nothing of the compiled program. */
   #located(error: unknown): unknown {
     if (!(error instanceof PinbenchError) || error.diagnostics.length !== 1) return error;
     const [{ code, message, mend }] = error.diagnostics;

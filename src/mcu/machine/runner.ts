@@ -22,7 +22,7 @@ const CPU_WORDS = (DATA + SREG + 1) >> 2;
 export interface Reads {
   /** Set by the runner, and lowered by each read to the cycle at which it may give something else. */
   steadyUntil: number;
-  /** The reads since then are being repeated up to this cycle. */
+  /** Says that an idle loop was skipped up to this cycle, so its reads count as repeated until then. */
   repeatedUntil(cycle: number): void;
 }
 

@@ -54,7 +54,9 @@ export class Variables {
     return size === 1 ? state[DATA + address] : bigOf(state.subarray(DATA + address, DATA + address + size));
   }
 
-  /** A waveform looks at each instant, so one that has missed a write has ended. */
+  /**
+   * Notes a write to a watched variable. A waveform would have looked since the last, so if none has, watching stops.
+   */
   written(): void {
     if (this.#unseenWrites++ === 0) return;
     this.#machine.watched.fill(0);

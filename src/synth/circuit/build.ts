@@ -216,7 +216,7 @@ class CircuitBuilder implements Maker {
     for (const join of open) join();
   }
 
-  /** What a net is where nothing drives it, and where several drivers are meant. */
+  /** Applies each net's pulls, its wired logic, and the value that it keeps where nothing drives it. */
   finish(copy: Copy): void {
     for (const [index, { kept, pullUp, pullDown, wired }] of copy.module.nets.entries()) {
       if (!kept && !pullUp && !pullDown && !wired) continue;

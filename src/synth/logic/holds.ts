@@ -5,9 +5,9 @@ import type { NodeId } from '../../netlist/netlist.ts';
 export interface HoldingBits {
   readonly low: number;
   readonly width: number;
-  /** One bit. */
+  /** A one-bit node: whether these bits keep their value. */
   readonly holds: NodeId;
-  /** Missing if it always holds. */
+  /** What they take otherwise. Undefined if they always keep their value. */
   readonly data: NodeId | undefined;
 }
 

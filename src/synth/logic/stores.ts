@@ -131,7 +131,7 @@ class Stores {
     return cone.has(net);
   }
 
-  /** A value while any reset is active, and while none is. */
+  /** Splits a register's next value into what an active reset loads, and what the clock loads when none is active. */
   #underResets(value: NodeId, resets: readonly Trigger[]): { any: NodeId; loaded: NodeId; clocked: NodeId } {
     const { builder } = this;
     const active = resets.map(({ node, edge }) => (edge === 'rise' ? node : builder.not(node)));
@@ -148,7 +148,7 @@ class Stores {
     };
   }
 
-  /** A value where a one-bit signal is known to have a level. */
+  /** Simplifies `root` on the assumption that the one-bit `signal` is at `level`. */
   #given(root: NodeId, signal: NodeId, level: boolean): NodeId {
     const { builder } = this;
     const { nodes } = builder;

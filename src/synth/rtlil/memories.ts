@@ -80,7 +80,9 @@ export class MemoryText {
     }
   }
 
-  /** A read into a register is left as a block of RAM does it: a test of the address would keep it out of one. */
+  /**
+   * A read port, which gives 0 past the end. A large registered read skips that test, which would rule out block RAM.
+   */
   read(address: NodeId, isRegistered: boolean): string {
     const { width, depth } = this.#memory;
     let word = this.#reads.get(address);
@@ -98,7 +100,7 @@ export class MemoryText {
     return spare > 0 ? `{ ${bits(spare, 0n)} ${this.#signal(id)} }` : part(this.#signal(id), 0, this.#addressBits);
   }
 
-  /** Nothing if the address cannot be past the end. */
+  /** A signal that says whether an address is inside the memory. Undefined if it always is. */
   #isInside(id: NodeId): string | undefined {
     const { depth } = this.#memory;
     const { op, width, value } = this.#nodes[id];

@@ -55,7 +55,7 @@ export class ModuleText {
   /** What cells are given as their source. */
   place: SourcePlace | undefined;
 
-  /** A name of the user's. Wires, memories and cells share one space of them. */
+  /** Reserves a name from the source, changed if it is taken. Wires, memories and cells share one namespace. */
   claim(wanted: string): string {
     let name = `\\${wanted}`;
     while (this.#names.has(name)) name += '_';
@@ -67,7 +67,7 @@ export class ModuleText {
     this.#declarations.push(...attributes, line);
   }
 
-  /** One with no name of the user's. */
+  /** Declares a wire with a generated name. */
   wire(width: number, attributes: readonly string[] = []): string {
     const name = `$w${this.#declarations.length}`;
     this.declare(`wire width ${width} ${name}`, attributes);

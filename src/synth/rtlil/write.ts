@@ -154,7 +154,7 @@ class Writer {
     return this.#isTransparent(register) ? [] : [`attribute \\init ${width}'${digits}`];
   }
 
-  /** Flattening names the enable of a register that can hold a `z` after that register. */
+  /** Whether it is a latch that never holds. A name's suffix, as on the enable of a register with a `z`, is ignored. */
   #isTransparent({ name, triggers }: Register): boolean {
     return roleIn(triggers, 'enable') !== undefined && this.#transparent.has(name.split(' ')[0]);
   }

@@ -94,7 +94,7 @@ const isSampler = ({ isChecker, at }: Process): boolean => isChecker === true &&
 class Pruner {
   readonly findings: Finding[] = [];
   unbuildable = false;
-  /** Those that the design did not have. */
+  /** The variables that pruning has added to the design. */
   readonly variables: Variable[] = [];
   readonly #reading: SynthesisReading;
   readonly #states: StateValues;
@@ -247,7 +247,7 @@ class Pruner {
     this.#delayedModules.add(module);
   }
 
-  /** Lowering makes an effect of it: an `error` for an assertion, and a `warning` for an assumption. */
+  /** Rewrites an `assert` as an `$error`, and an `assume` as a `$warning`, so that they survive into the netlist. */
   #assertion({ at, arms: [{ test }], assertion }: Extract<Statement, { kind: 'if' }>, setting: Setting): Statement {
     const { scope } = setting;
     if (assertion === 'cover') return sequence([], at);

@@ -76,7 +76,7 @@ export class FstWriter implements VcdListener<Variable> {
     return variable;
   }
 
-  /** Of the next variable. A table is written once, with a number, by which variables then refer to it. */
+  /** Gives the next variable an enumeration's names. Each table is written once, and then referred to by its number. */
   #nameValues(table: string): void {
     const attribute = (text: string): unknown =>
       this.#hierarchy

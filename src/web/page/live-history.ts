@@ -32,7 +32,7 @@ export class LiveHistory implements VcdListener<Variable> {
   readonly #mostChanges: number;
   #parser: VcdParser<Variable> | undefined;
   #recorded = new Set<WaveSignal>();
-  /** Those of a recording whose first time has yet to come. */
+  /** The signals that a new recording has declared, until its first time stamp arrives. */
   #declared: Set<WaveSignal> | undefined;
 
   constructor(recordables: readonly Recordable[], mostChanges = MOST_CHANGES) {

@@ -52,7 +52,7 @@ export class DrivenDigits {
     return length > 0n && (GHOST * length >= last.length || now - last.end > PERSISTENCE);
   }
 
-  /** The part's own text, unless that is of a blend. Then each digit is given by its segments. */
+  /** The display's own text if it shows what is driven, and otherwise the lit segments of each digit. */
   get text(): string {
     const { duties } = this;
     if (this.#part.lights.every(({ lit }, i) => lit === duties[i] > 0)) return this.#part.text;

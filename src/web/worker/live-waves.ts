@@ -80,7 +80,7 @@ export class LiveWaves {
     this.#recording = recording;
   }
 
-  /** Nothing stands for everything. */
+  /** The names of the signals to record. Undefined means all of them. */
   #choose(board: Board, wanted: NonNullable<Wanted>): string[] | undefined {
     const usual = usualSignals(board);
     if (!this.#known) {

@@ -116,7 +116,7 @@ export class CodeCompiler implements UnitContext {
     return [{ body }, ...accessesOf(body, true).routines].some((each) => someStatement(each.body, asks));
   }
 
-  /** Elaboration has refused the waits that stand in such code itself. */
+  /** Throws if `body` calls a task that can wait. Waits in the body itself were refused during elaboration. */
   refuseWaits(body: Statement, at: Routine['at'], what: string): void {
     if (this.waits(body))
       throw illegal(at, `${what} calls a task that can wait`, 'call the task from an initial or a plain always block');

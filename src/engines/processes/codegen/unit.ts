@@ -30,7 +30,7 @@ export interface UnitContext extends Setting {
   follower(value: Expression): MachineLink;
   /** Whether `<= #1` is taken as `<=`. */
   readonly ignoresDelays: boolean;
-  /** Reads and writes call each other through this. */
+  /** Generates an expression. It is passed in so that the modules for reads and writes need not import each other. */
   readonly emit: (node: Expression, unit: CodeUnit) => ExpressionCode;
 }
 
@@ -49,7 +49,7 @@ export class CodeUnit {
   #usesOfLocals = 0;
   #nextTemporary = 0;
   #temporaries = 0;
-  /** Of nested functions. An inner one may read the temporaries of those round it, so its own have other names. */
+  /** How deeply functions are nested here. Each depth has its own names for temporaries, so none hides an outer one. */
   #depth = 0;
   #names = 0;
 
@@ -75,7 +75,7 @@ export class CodeUnit {
     return name;
   }
 
-  /** Something that is the same in every run. */
+  /** A name by which generated code reaches a value that is the same in every run. */
   fixed(value: unknown): string {
     return this.link(() => value, value);
   }
@@ -102,7 +102,7 @@ export class CodeUnit {
     return `t${this.#depth}_${this.#nextTemporary++}`;
   }
 
-  /** Lets what follows use the same temporaries again. A generator saves every one of them at each `yield`. */
+  /** Frees the temporaries that `write` took. Fewer are quicker: a generator saves every one at each `yield`. */
   briefly<T>(write: () => T): T {
     const first = this.#nextTemporary;
     const text = write();

@@ -15,7 +15,7 @@ export class Cross {
   readonly bins: readonly CoverpointBin[];
   readonly #points: readonly Coverpoint[];
   readonly #operands: Operands;
-  /** For each member, what each of its goals adds to the number of a tuple. */
+  /** A tuple of bins is numbered by the sum of their offsets. This has the offsets of each coverpoint's bins. */
   readonly #offsets: readonly ReadonlyMap<PointBin, number>[];
   readonly #byTuple: readonly (readonly CoverpointBin[])[];
 

@@ -56,7 +56,7 @@ export class Attempt implements SymbolicContext {
   /** How many rounds have settled something, and what the first one chose. */
   rounds = 0;
   firstChoice: SolverTerm | undefined;
-  /** Whether the standard, too, would have solved in this order. */
+  /** The variables were solved in an order that the standard also prescribes, so a failure is a true contradiction. */
   isStandard = true;
   readonly #problem: Problem;
   readonly #holders = new Map<ClassObject | Variable, (Shadow | undefined)[]>();

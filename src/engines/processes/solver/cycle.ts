@@ -3,7 +3,7 @@ import type { Stream } from '../runtime/stream.ts';
 /** How far a `randc` variable has gone through its values (18.4.2). */
 export class Cycle {
   #used = new Set<bigint>();
-  /** Those of `#source` that are not used. */
+  /** The values of `#source` that this cycle has not used yet. */
   #left: bigint[] = [];
   #source: readonly bigint[] | undefined;
 
@@ -23,7 +23,7 @@ export class Cycle {
     return left[left.length - 1];
   }
 
-  /** For values that are too many to list. The cycle is over when many draws find no new one. */
+  /** Picks an unused value where there are too many to list. If many draws find none, a new cycle begins. */
   pickFrom(draw: () => bigint): bigint {
     for (let tries = 0; tries < 1000; tries++) {
       const value = draw();

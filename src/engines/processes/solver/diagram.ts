@@ -89,7 +89,7 @@ export class Diagrams implements Gates {
     return result;
   }
 
-  /** Whether some value of the other inputs makes it 1. */
+  /** Quantifies away the inputs that `keeps` rejects: the result is 1 where some value of them makes `root` 1. */
   project(root: number, keeps: (level: number) => boolean, done = new Map<number, number>()): number {
     let result = root < 2 ? root : done.get(root);
     if (result !== undefined) return result;

@@ -71,7 +71,7 @@ export class SolverPlan {
     return true;
   }
 
-  /** Those that the one wanted variable can take, if they can be listed. It is the same list each time. */
+  /** Every value that the one wanted variable can take, if they are few enough to list. The list is cached. */
   get values(): readonly bigint[] | undefined {
     if (this.#values !== null) return this.#values;
     const width = this.#free[0]?.width;

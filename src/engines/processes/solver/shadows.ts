@@ -60,7 +60,7 @@ export class Unknowns {
     return this.#variables[this.#variables.push(this.terms.variable(this.#variables.length, width)) - 1];
   }
 
-  /** That the variables have these values. */
+  /** A condition that holds when every variable has its value in `values`. */
   asCondition(values: Solution): SolverTerm {
     const { terms } = this;
     return values.reduce((all, value, index) => {
@@ -102,7 +102,7 @@ export class Shadow {
     this.length = isList(type) && (type.kind === 'array' || random === 'part') ? (before as Value[]).length : undefined;
   }
 
-  /** For a vector. */
+  /** The solver's term for a shadow that is a vector. */
   get term(): SolverTerm {
     const { terms, solution, demands } = this.#unknowns;
     const { width, enumeration } = this.type as Integral;
@@ -127,7 +127,7 @@ export class Shadow {
     return cycle;
   }
 
-  /** For an array. */
+  /** The solver's term for the size of a shadow that is an array. */
   get count(): SolverTerm {
     const unknowns = this.#unknowns;
     const length = this.before instanceof Dictionary ? this.before.size : this.length;

@@ -18,7 +18,7 @@ export interface WeightedInterval {
 
 export type Demand =
   | { readonly kind: 'hard' | 'soft'; readonly condition: SolverTerm }
-  /** That the value is in one of the ranges is a demand of its own. */
+  /** The weights of a `dist`. A separate demand keeps the value inside the ranges. */
   | {
       readonly kind: 'dist';
       readonly guard: SolverTerm;

@@ -85,7 +85,7 @@ export class SymbolicReader {
   readonly #around: SymbolicContext;
   readonly #outside: ConstraintSet['outside'];
   readonly #args: readonly unknown[];
-  /** That no divisor is 0 and no index is outside its array. The comparison round them holds only if this does. */
+  /** True where no divisor is 0 and no index is outside its array. The enclosing comparison is false otherwise. */
   #isSound: SolverTerm;
 
   constructor(around: SymbolicContext, { outside }: ConstraintSet, args: readonly unknown[]) {
@@ -175,7 +175,9 @@ export class SymbolicReader {
       : itemAt(whole as Value, key, type, this.#around.unknowns.fourState);
   }
 
-  /** A number, or a signed term of 66 bits. */
+  /**
+   * The position that an index selects: a number if it is constant, and otherwise a signed term too wide to overflow.
+   */
   position({ index, scale, bias }: Position): number | SolverTerm {
     if (!index) return bias;
     const terms = this.#terms;
@@ -341,7 +343,7 @@ export class SymbolicReader {
     return operator.length === 2 ? terms.not(reduced) : reduced;
   }
 
-  /** One side may decide it, even where the other has no value. */
+  /** `&&` or `||`. One operand can decide the result even if the other cannot be evaluated. */
   #logical({ operator, left, right }: Of<'binary'>): SolverTerm {
     const terms = this.#terms;
     const decisive = operator === '&&' ? terms.no : terms.yes;

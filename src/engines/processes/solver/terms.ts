@@ -30,7 +30,7 @@ export class SolverTerm {
   readonly operands: readonly SolverTerm[];
   /** The number of a variable, or the lowest bit that is extracted. */
   readonly index: number;
-  /** Of a constant. */
+  /** The value, if the term is a constant. */
   readonly value: bigint | undefined;
   /** The next that has the same hash. */
   sibling: SolverTerm | undefined = undefined;

@@ -127,7 +127,7 @@ class Attempts {
     this.#ended[ending].push(attempt);
   }
 
-  /** The oldest comes first. */
+  /** The attempts that ended in this way, oldest first. */
   ended(ending: Ending): readonly Attempt[] {
     if (ending === 'unfinished') return this.#running.filter(({ term }) => verdictAtEnd(term) === false);
     return this.#ended[ending] ?? [];
@@ -167,7 +167,7 @@ function defer(report: () => void, { scheduler }: Machine): void {
 const bodyOf = (arg: Builtin['args'][number]): unknown => (arg.kind === 'lambda' ? arg.body : arg);
 
 export const ASSERTION_TASKS: BuiltinTable<Machine> = {
-  /** An action that is missing is given as the test. */
+  /** A deferred assertion (16.4). Where it has no pass or fail action, the test is passed in that place. */
   'assert.deferred': ({ args: [test, ...actions] }, machine) => {
     const [hasPass, hasFail] = actions.map((action) => bodyOf(action) !== bodyOf(test));
     return implement((holds: () => Vector, pass: () => void, fail: () => void) => {

@@ -9,7 +9,7 @@ interface Force {
   readonly width: number;
   readonly mask: bigint;
   readonly value: bigint;
-  /** Where the value of an input or a constant is kept meanwhile. */
+  /** For an input or a constant, the address at which its own value waits until the force is released. */
   readonly aside: number | undefined;
 }
 
