@@ -95,6 +95,7 @@ export class SourceLibrary {
         isLibrary: index >= firstLibrary,
         tokens: tree.tokens,
         attributes: tree.attributes,
+        checkers: tree.checkers,
       };
       this.sources.push(source);
       for (const definition of items.filter((item) => item.kind === 'definition')) {

@@ -118,6 +118,7 @@ describe('meaning', () => {
 test.each([
   ['a recursive property', 'logic c; property p; 1 |=> §p; endproperty assert property (@(posedge c) p);'],
   ['the method matched', 'logic c; sequence s; @(c) 1; endsequence assert property (@(posedge c) s.§matched);'],
+  ['a checker', 'module tb; logic c; §k one (c); endmodule checker k (logic c); endchecker'],
   ['a checker', 'checker k (event e); endchecker module tb; logic c; §k one (posedge c); endmodule'],
   ['a coverpoint of a real', 'real r; covergroup g; §coverpoint r; endgroup g i = new;'],
   ['an unpacked union', 'union { int i; real §r; } u; initial u.i = 1;'],

@@ -2,7 +2,7 @@
 
 import { pathOf, type Timescale } from '../design/design.ts';
 import { ANY } from '../design/types.ts';
-import { errorAt, illegal } from '../faults.ts';
+import { errorAt, illegal, notImplemented } from '../faults.ts';
 import type { ParsedSource, SourceLibrary } from '../library.ts';
 import { placeOf } from '../sources/tokens.ts';
 import type * as Syntax from '../syntax/tree.ts';
@@ -97,6 +97,8 @@ export class ScopeTree implements Library {
 
   definition(name: Syntax.Identifier): ReturnType<Library['definition']> {
     const found = this.#sources.find(name.text, placeOf(name.at));
+    if (!found && this.#sources.sources.some(({ checkers }) => checkers?.has(name.text)))
+      throw notImplemented(name.at, 'a checker');
     return found && { syntax: found.definition, outer: this.#unitOf(found.source) };
   }
 

@@ -51,7 +51,8 @@ export function parse(stream: readonly Token[], options: ParseOptions = {}): Par
     p.spans = options.spans;
     const items: Item[] = [];
     while (p.text !== '') p.recovering(() => items.push(...p.item()));
-    return { items, errors: p.errors, warnings: p.warnings, tokens: asNames, attributes: p.attributes };
+    const { errors, warnings, attributes, checkers } = p;
+    return { items, errors, warnings, tokens: asNames, attributes, checkers };
   };
   let best = attempt(new Set());
   if (options.mayBeVerilog && errorCount(best) > 0) {

@@ -420,6 +420,8 @@ export interface SourceTree {
   readonly errors: readonly Diagnostic[];
   /** Breaches of the grammar that leave the meaning clear. */
   readonly warnings?: readonly Diagnostic[];
+  /** The names of the checkers that it declares, which are passed over. */
+  readonly checkers?: ReadonlySet<string>;
   /** By the token that follows them. `unique` and `priority` count as attributes. */
   readonly attributes?: ReadonlyMap<Token, readonly Attribute[]>;
 }
