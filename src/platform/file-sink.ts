@@ -1,17 +1,15 @@
-import { closeSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
+import { closeSync, openSync, statSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fault } from '../diagnostics/diagnostic.ts';
 import { FstWriter } from '../waves/fst/writer.ts';
 import { VcdParser } from '../waves/vcd-parser.ts';
 import type { ByteSink, Rewrite } from '../waves/vcd-writer.ts';
-import { BackgroundWriter } from './background-writer.ts';
-import { type Destination, destinationOf, draftIn } from './destination.ts';
+import { type Destination, destinationOf } from './destination.ts';
+import { DraftFile } from './draft.ts';
 import { readInPieces, withFile, writeAll } from './files.ts';
 import { beforeProcessEnds } from './hang-up.ts';
 import { replaceFile, replaceWith } from './write-whole.ts';
 
-/** A smaller file is written before a thread could start. */
-const BACKGROUND_FROM_BYTES = 1 << 21;
 const WAVEFORM_NAME = /\.(vcd|fst)$/i;
 
 /** Gives the finished VCD text to `take`, a piece at a time. */
@@ -93,24 +91,17 @@ function directSink(path: string): ByteSink {
 
 function draftSink(destination: Destination, isFst: boolean): ByteSink {
   if (statSync(destination.path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
-  const draft = draftIn(destination.direct ? process.getBuiltinModule('node:os').tmpdir() : dirname(destination.path));
-  const descriptor = openSync(draft, 'wx');
-  let size = 0;
-  let background: BackgroundWriter | undefined;
+  const draft = new DraftFile(
+    destination.direct ? process.getBuiltinModule('node:os').tmpdir() : dirname(destination.path),
+  );
   let state: 'open' | 'failed' | 'closed' = 'open';
   const close = (rewrite?: Rewrite): void => {
     if (state === 'closed') return;
-    const whole = state === 'open' && size > 0;
+    const whole = state === 'open' && draft.size > 0;
     state = 'closed';
     try {
-      try {
-        background?.end();
-      } finally {
-        closeSync(descriptor);
-      }
-      if (whole) deliver(draft, destination, isFst, rewrite);
+      draft.end((path) => whole && deliver(path, destination, isFst, rewrite));
     } finally {
-      rmSync(draft, { force: true });
       forget();
     }
   };
@@ -124,15 +115,12 @@ function draftSink(destination: Destination, isFst: boolean): ByteSink {
     write(bytes) {
       if (state !== 'open') return;
       try {
-        if (background?.ready) background.write(bytes);
-        else writeAll(descriptor, bytes);
+        draft.write(bytes);
       } catch (error) {
         state = 'failed';
         close();
         throw error;
       }
-      size += bytes.length;
-      if (size > BACKGROUND_FROM_BYTES) background ??= new BackgroundWriter(descriptor);
     },
     close,
   };

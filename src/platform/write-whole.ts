@@ -29,12 +29,10 @@ export function replaceWith(path: string, fill: (draft: string) => void): void {
   }
 }
 
-/** Writes a file, and its folders, so that a reader sees the old content or the new and never a part. */
-export function writeWhole(path: string, content: string | Uint8Array): void {
+/** Gives any failure as one to write this file. */
+export function whileWriting<T>(path: string, step: () => T): T {
   try {
-    const destination = destinationOf(path);
-    if (destination.direct) appendFileSync(destination.path, content);
-    else replaceWith(destination.path, (draft) => writeFileSync(draft, content));
+    return step();
   } catch (error) {
     throw fault(
       'cannot-write',
@@ -42,4 +40,13 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
       'check the path and your rights to it',
     );
   }
+}
+
+/** Writes a file, and its folders, so that a reader sees the old content or the new and never a part. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+  whileWriting(path, () => {
+    const destination = destinationOf(path);
+    if (destination.direct) appendFileSync(destination.path, content);
+    else replaceWith(destination.path, (draft) => writeFileSync(draft, content));
+  });
 }

@@ -29,7 +29,7 @@ export interface Specifier {
   readonly precision?: number;
 }
 
-const RADIX_BITS: Readonly<Record<string, number>> = { b: 1, o: 3, h: 4, x: 4 };
+export const RADIX_BITS: Readonly<Record<string, number>> = { b: 1, o: 3, h: 4, x: 4 };
 const SPECIFIER = /%([-+]*)(0*)(\d{0,6})(?:\.(\d{0,3}))?([\s\S]?)/g;
 const LETTERS = 'bohxdcsefgtvpuz';
 
@@ -120,13 +120,16 @@ function pad(text: string, { isLeft, hasZero, hasPlus, width }: Specifier, natur
   return /^[-+]/.test(signed) ? signed[0] + signed.slice(1).padStart(columns - 1, '0') : signed.padStart(columns, '0');
 }
 
+/** 21.2.1.3: `%d` leaves room for the widest value. */
+export const naturalColumns = ({ signed, width }: Integral): number =>
+  String(signed ? -(1n << BigInt(width - 1)) : maskOf(width)).length;
+
 /** For `%d`, `%b`, `%o` and `%h`. All that does not depend on the value is worked out once. */
 function numberFormatter(type: Integral, specifier: Specifier): (value: Vector) => string {
   const { letter, hasZero, isLeft, width } = specifier;
   if (letter === 'd') {
-    const widest =
-      hasZero || width !== undefined ? '' : String(type.signed ? -(1n << BigInt(type.width - 1)) : maskOf(type.width));
-    return (value) => pad(toDecimal(value, type), specifier, widest.length, true);
+    const natural = hasZero || width !== undefined ? 0 : naturalColumns(type);
+    return (value) => pad(toDecimal(value, type), specifier, natural, true);
   }
   const [bits, unsigned] = [RADIX_BITS[letter], { ...specifier, hasPlus: false }];
   const isTrimmed = hasZero && (width === undefined || isLeft);
@@ -252,7 +255,16 @@ function formatOne(value: Value, arg: Expression, specifier: Specifier, scope: S
   return member ? pad(member.name, specifier, 0) : formatVector(value as Vector, type, specifier);
 }
 
-type Step = string | ((values: readonly Value[], context: FormatContext) => string);
+type Formatter = (values: readonly Value[], context: FormatContext) => string;
+
+/** The value at `index`, as `%d`, `%b`, `%o` or `%h`. */
+export interface NumberStep {
+  readonly index: number;
+  readonly type: Integral;
+  readonly specifier: Specifier;
+}
+
+export type FormatStep = string | NumberStep | Formatter;
 
 const plain = (letter: string): Specifier => ({ letter, isLeft: false, hasPlus: false, hasZero: false });
 
@@ -260,24 +272,22 @@ const plain = (letter: string): Specifier => ({ letter, isLeft: false, hasPlus: 
  * Lays out the arguments of a call from `first` on. With `takesMore`, a string among them is a format for those after it.
  * `radix` is the letter for a value that has no format.
  */
-export function formatter(
+export function formatSteps(
   call: Builtin,
   first: number,
   radix = 'd',
   format?: string,
   takesMore = format === undefined,
-): (values: readonly Value[], context: FormatContext) => string {
+): FormatStep[] {
   const { args, scope, at } = call;
-  const steps: Step[] = [];
+  const steps: FormatStep[] = [];
   let next = first;
   const show = (specifier: Specifier): void => {
     const index = next++;
     const { type } = args[index];
     if (type.kind === 'void') steps.push(' ');
-    else if (type.kind === 'integral' && 'dbohx'.includes(specifier.letter)) {
-      const formatNumber = numberFormatter(type, specifier);
-      steps.push((values) => formatNumber(values[index] as Vector));
-    } else steps.push((values, context) => formatOne(values[index], args[index], specifier, scope, context));
+    else if (type.kind === 'integral' && 'dbohx'.includes(specifier.letter)) steps.push({ index, type, specifier });
+    else steps.push((values, context) => formatOne(values[index], args[index], specifier, scope, context));
   };
   const follow = (text: string): void => {
     for (const piece of parseFormat(text)) {
@@ -313,23 +323,29 @@ export function formatter(
       steps.push((values) => formatReal(values[index] as number, 'g', 6, true));
     }
   }
+  return steps;
+}
+
+export function joined(steps: readonly FormatStep[]): Formatter {
+  const pieces = steps.map((step): string | Formatter => {
+    if (typeof step !== 'object') return step;
+    const formatNumber = numberFormatter(step.type, step.specifier);
+    return (values) => formatNumber(values[step.index] as Vector);
+  });
   return (values, context) => {
     let text = '';
-    for (const step of steps) text += typeof step === 'string' ? step : step(values, context);
+    for (const piece of pieces) text += typeof piece === 'string' ? piece : piece(values, context);
     return text;
   };
 }
 
+export const formatter = (...what: Parameters<typeof formatSteps>): Formatter => joined(formatSteps(...what));
+
 const moduleOf = (scope: Scope): string => scope.definition ?? (scope.parent ? moduleOf(scope.parent) : '$unit');
 
 /** For a call whose format is the value of an argument, as that of `$sformatf` is. */
-export function varyingFormatter(
-  call: Builtin,
-  at: number,
-  radix = 'd',
-  takesMore = false,
-): ReturnType<typeof formatter> {
-  let last: { text: string; format: ReturnType<typeof formatter> } | undefined;
+export function varyingFormatter(call: Builtin, at: number, radix = 'd', takesMore = false): Formatter {
+  let last: { text: string; format: Formatter } | undefined;
   return (values, context) => {
     const text = textOf(values[at], call.args[at]);
     if (last?.text !== text) last = { text, format: formatter(call, at + 1, radix, text, takesMore) };

@@ -8,6 +8,7 @@ import { fault } from '../../diagnostics/diagnostic.ts';
 import { Files } from '../../frontend/sources/files.ts';
 import { writeWhole } from '../../platform/write-whole.ts';
 import type { FileSystem } from './open-files.ts';
+import { spoolFor } from './spool.ts';
 
 /** As Linux has it. */
 const MOST_LINKS = 40;
@@ -59,5 +60,6 @@ export function diskFiles(cwd: string, folders: readonly string[], named: Readon
       return files.bytes(path);
     },
     write: (name, bytes) => writeWhole(target(name), bytes),
+    spool: (name) => spoolFor(target(name)),
   };
 }

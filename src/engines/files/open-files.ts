@@ -1,26 +1,20 @@
-/** The only files that a design can reach. An open file is held in memory, and written out whole when it is closed. */
-import { fault } from '../../diagnostics/diagnostic.ts';
+/** The only files that a design can reach. One that it writes appears whole, when it is closed. */
+import { Content, type Spool } from './content.ts';
 
 export interface FileSystem {
   read(name: string): Uint8Array | undefined;
   /** Where a file of this name would go, if there is a disk. Throws if the design may not write there. */
   target(name: string): string | undefined;
   write(name: string, bytes: Uint8Array): void;
+  spool?(name: string): Spool | undefined;
   /** Lets the design read a file of this name wherever it is, since the user has named it. */
   allow?(name: string): void;
 }
 
-const LARGEST_FILE = 2 ** 30;
-
-/** The bytes of a file, which all its handles share. */
-class Content {
-  bytes: Uint8Array;
-  length: number;
-
-  constructor(bytes: Uint8Array) {
-    this.bytes = bytes;
-    this.length = bytes.length;
-  }
+/** Lays values out in up to `most` bytes, and gives where it has ended, or -1 if it cannot. */
+export interface ByteWriter<Values> {
+  readonly most: number;
+  write(values: Values, bytes: Uint8Array, start: number): number;
 }
 
 export class OpenFile {
@@ -28,22 +22,29 @@ export class OpenFile {
   /** As for C's `fopen`. */
   readonly mode: string;
   readonly isWritable: boolean;
+  isOpen = true;
   position = 0;
   /** A read has run past the end. */
   isAtEnd = false;
   /** Bytes that `$ungetc` has put back, the next to be read last. */
   readonly returned: number[] = [];
   readonly #content: Content;
+  readonly #appends: boolean;
 
   constructor(name: string, mode: string, content: Content) {
     this.name = name;
     this.mode = mode;
     this.isWritable = /[wa+]/.test(mode);
     this.#content = content;
+    this.#appends = mode[0] === 'a';
   }
 
   get content(): Uint8Array {
-    return this.#content.bytes.subarray(0, this.#content.length);
+    return this.#content.whole();
+  }
+
+  get size(): number {
+    return this.#content.size;
   }
 
   read(most: number): Uint8Array {
@@ -71,20 +72,31 @@ export class OpenFile {
     for (let at = 0; at < text.length; at++) bytes[start + at] = text.charCodeAt(at);
   }
 
+  /** Gives false, and writes nothing, if it cannot be done at the end of the file. */
+  append<Values>(writer: ByteWriter<Values>, values: Values): boolean {
+    const content = this.#content;
+    if (!this.#appends && this.position !== content.size) return false;
+    content.makeRoom(writer.most);
+    const end = writer.write(values, content.bytes, content.length);
+    if (end < 0) return false;
+    content.length = end;
+    this.position = content.size;
+    return true;
+  }
+
   /** Moves past so many bytes, and gives where they go. */
   #reserve(length: number): number {
-    const content = this.#content;
-    const start = this.mode[0] === 'a' ? content.length : this.position;
-    const end = start + length;
-    if (end > LARGEST_FILE) throw fault('over-limit', `${this.name} would be larger than 1 GB`, 'write less to it');
-    if (end > content.bytes.length) {
-      const larger = new Uint8Array(Math.min(2 * end, LARGEST_FILE));
-      larger.set(this.content);
-      content.bytes = larger;
-    }
-    this.position = end;
-    content.length = Math.max(content.length, end);
-    return start;
+    const position = this.#appends ? this.#content.size : this.position;
+    this.position = position + length;
+    return this.#content.reserve(position, length);
+  }
+
+  /** Gives whether its content is now on the disk alone. */
+  close(system: FileSystem): boolean {
+    this.isOpen = false;
+    if (this.#content.finishSpool()) return true;
+    if (this.isWritable) system.write(this.name, this.content);
+    return false;
   }
 }
 
@@ -102,8 +114,7 @@ export class OpenFiles {
   }
 
   read(name: string): Uint8Array | undefined {
-    const written = this.#written.get(keyOf(name));
-    return written ? written.bytes.subarray(0, written.length) : this.#system.read(name);
+    return this.#written.get(keyOf(name))?.whole() ?? this.#system.read(name);
   }
 
   /**
@@ -114,11 +125,14 @@ export class OpenFiles {
     const writes = /[wa+]/.test(mode);
     if (writes) this.#system.target(name);
     let content = memory ? undefined : this.#written.get(keyOf(name));
-    if (content && mode[0] === 'w') Object.assign(content, new Content(new Uint8Array(0)));
+    content?.whole();
+    if (content && mode[0] === 'w') content.length = 0;
     if (!content) {
       const found = mode[0] === 'w' ? undefined : this.read(name);
       if (!found && mode[0] === 'r') return undefined;
-      content = new Content(new Uint8Array(found ?? []));
+      const isOnlyWritten = writes && !mode.includes('+');
+      const openSpool = isOnlyWritten ? () => this.#system.spool?.(name) : undefined;
+      content = new Content(name, new Uint8Array(found ?? []), openSpool);
     }
     const file = new OpenFile(name, mode, content);
     if (mode[0] === 'a') file.position = content.length;
@@ -142,7 +156,7 @@ export class OpenFiles {
   close(descriptor: number): void {
     const file = this.#open.get(descriptor);
     this.#open.delete(descriptor);
-    if (file?.isWritable) this.#system.write(file.name, file.content);
+    if (file?.close(this.#system)) this.#written.delete(keyOf(file.name));
   }
 
   closeAll(): void {

@@ -24,7 +24,7 @@ import type { Profile, Sharing } from '../processes/profile.ts';
 import type { Phases } from '../processes/program.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import type { Machine } from '../processes/runtime/machine.ts';
-import { REACTION_COST, Reaction, type Ticks } from '../processes/runtime/scheduler.ts';
+import { REACTION_COST, Reaction } from '../processes/runtime/scheduler.ts';
 import type { SignalStorage } from '../processes/signals.ts';
 import { type HandoverPlan, planOf } from './plan.ts';
 import type { Prepared } from './prepare.ts';
@@ -134,7 +134,7 @@ export class Handover implements Accelerator, EdgeEngine {
     this.#takeover?.accelerator.pause();
   }
 
-  runAhead(end: Ticks): number {
+  runAhead(end: number): number {
     return this.#takeover?.accelerator.runAhead(end) ?? 0;
   }
 

@@ -12,16 +12,17 @@ import type { Accelerator } from '../processes/accelerator.ts';
 import { nameOf } from '../processes/names.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import type { Machine } from '../processes/runtime/machine.ts';
-import { Reaction, type Ticks } from '../processes/runtime/scheduler.ts';
+import { Reaction } from '../processes/runtime/scheduler.ts';
 import type { HeldLevel, WasmLogic } from '../wasm/runtime/instance.ts';
 import type { NodeSignal } from '../wasm/runtime/signals.ts';
 import { Commits, Feed } from './commits.ts';
 import { Clock, Interest } from './interest.ts';
-import { copyInto, memoryView } from './memory-view.ts';
+import { copyInto, viewOf } from './memory-view.ts';
 import { Mirror, WindowReader } from './mirrors.ts';
 import { Oscillator } from './oscillator.ts';
 import { knownPlane, onlyPlane, valuePlane } from './planes.ts';
 import { type OwnClock, RunAhead } from './run-ahead.ts';
+import { SharedMemory } from './shared-memory.ts';
 import type { Window, Wiring } from './wiring.ts';
 
 /** What is the same for every run of a divided design. */
@@ -40,12 +41,14 @@ interface Escape {
   readonly window: WindowReader;
   isRunning: boolean;
   unwritten: number;
+  /** Gives its registers back to the netlist, unless it is running again. */
+  release(): void;
 }
 
 /** The most clocks that a pattern has bits for. */
 const MOST_BOUND = 31;
 /** In the scheduler's fuel. */
-const RUN_COST = 200;
+const [RUN_COST, EDGE_COST] = [200, 40];
 const EXPRESSIONS_A_UNIT = 20;
 
 export class NetlistAccelerator implements Accelerator {
@@ -57,7 +60,8 @@ export class NetlistAccelerator implements Accelerator {
   readonly #mirrors: readonly Mirror[];
   readonly #watched: WindowReader;
   readonly #escapes: readonly Escape[];
-  readonly #running = new Set<Escape>();
+  readonly #running: Escape[] = [];
+  readonly #memories = new Map<Variable, SharedMemory>();
   readonly #inputs = new Map<Cell, { readonly index: number; readonly feed: Feed; readonly reaction: Reaction }>();
   readonly #oscillators: ReadonlyMap<Builtin, Oscillator>;
   readonly #echo: { readonly levels: LogicSignal; readonly feed: Feed } | undefined;
@@ -87,7 +91,7 @@ export class NetlistAccelerator implements Accelerator {
     this.commits = new Commits(logic, machine.scheduler, owner, delay, wiring);
     this.#mirrors = boundary.outputs.map((output, index) => {
       const { variable, path, width, name, rail, isWritten } = output;
-      const mirror = new Mirror(output, machine.cellsAt(variable, path) as Cell, wiring.outputs[index].floats);
+      const mirror = new Mirror(output, index, machine.cellsAt(variable, path) as Cell, wiring.outputs[index].floats);
       if (variable.netType && !machine.fourState) mirror.cell.value = allZ(width);
       if (!isWritten) return mirror;
       const register = logic.signal(name) as LogicSignal;
@@ -107,6 +111,7 @@ export class NetlistAccelerator implements Accelerator {
         window: this.#reader(wiring.escapes[index]),
         isRunning: false,
         unwritten: 0,
+        release: () => void (block.isRunning || block.busy.write(0)),
       };
       for (const output of firstWrites) this.#awaitFirstWrite(this.#mirrors[output], block);
       return block;
@@ -147,14 +152,16 @@ export class NetlistAccelerator implements Accelerator {
     };
     const reaction = new Reaction('eager', send);
     cell.listen(reaction);
-    this.interest.feeding.add(reaction);
     this.#inputs.set(cell, { index, feed, reaction });
   }
 
   #shareMemory(variable: Variable, memory: Wiring['memories'][number]): void {
     const { fourState } = this.#machine;
     const { writePorts } = this.#division.wiring;
-    const view = memoryView(variable.type as FixedArray, memory, this.logic, this.commits, fourState, writePorts);
+    const type = variable.type as FixedArray;
+    const words = new SharedMemory(type, memory, this.logic, this.commits, fourState, writePorts);
+    const view = viewOf(words, type, defaultValue(leafOf(type), fourState));
+    this.#memories.set(variable, words);
     const cell = this.#machine.cellsOf(variable) as Cell;
     this.#filtered.push(cell);
     cell.value = view;
@@ -202,7 +209,8 @@ export class NetlistAccelerator implements Accelerator {
   }
 
   clockOf(cell: Cell): Clock {
-    return new Clock(cell, this.#inputs.get(cell)?.feed);
+    const input = this.#inputs.get(cell);
+    return new Clock(cell, input?.feed, input?.reaction);
   }
 
   /** Names the clocks that the netlist's cycle loop makes. */
@@ -232,6 +240,7 @@ export class NetlistAccelerator implements Accelerator {
 
   /** Brings up to date the cells that only escaping blocks read. */
   refreshEscapes(): void {
+    this.commits.makeDeposits();
     for (const { window } of this.#escapes) window.refresh();
   }
 
@@ -243,7 +252,7 @@ export class NetlistAccelerator implements Accelerator {
   #refresh(): void {
     if (this.#isDetached) return;
     this.#watched.refresh();
-    if (this.#running.size > 0) for (const { window } of this.#running) window.refresh();
+    if (this.#running.length > 0) for (const { window } of this.#running) window.refresh();
   }
 
   #warnOfDelay(): void {
@@ -269,17 +278,20 @@ export class NetlistAccelerator implements Accelerator {
   /** The block is running as a process. */
   occupy(index: number): void {
     const block = this.#escapes[index];
+    if (!block.isRunning) this.#running.push(block);
     block.isRunning = true;
-    this.#running.add(block);
     block.busy.write(1);
+    this.commits.makeDeposits();
     block.window.refresh();
   }
 
   leave(index: number): void {
     const block = this.#escapes[index];
+    const running = this.#running;
+    if (block.isRunning) running[running.indexOf(block)] = running[running.length - 1];
+    if (block.isRunning) running.pop();
     block.isRunning = false;
-    this.#running.delete(block);
-    this.commits.afterPending(() => block.isRunning || block.busy.write(0));
+    this.commits.afterPending(block.release);
   }
 
   connect(): void {
@@ -307,10 +319,11 @@ export class NetlistAccelerator implements Accelerator {
     this.commits.payFall();
   }
 
-  runAhead(end: Ticks): number {
-    if (this.#ahead === undefined || this.#unwritten > 0) return 0;
-    const steps = this.#ahead.attempt(Math.min(Number(end), Number.MAX_SAFE_INTEGER));
-    if (steps === 0) return 0;
+  runAhead(end: number): number {
+    const ahead = this.#ahead;
+    if (ahead === undefined || !this.canRunAhead) return 0;
+    const steps = ahead.attempt(end);
+    if (steps === 0) return ahead.takeLoneEdge() ? EDGE_COST : 0;
     this.commits.stir();
     return RUN_COST + (steps * this.logic.expressions) / EXPRESSIONS_A_UNIT;
   }
@@ -327,6 +340,10 @@ export class NetlistAccelerator implements Accelerator {
     const memory = type.kind === 'array' ? this.logic.memories().find((each) => each.name === name) : undefined;
     if (!memory) return this.logic.signal(name + vectorAt(type, leaf).suffix);
     return memory.word(memory.firstIndex + (runsBackwards(type) ? leafCount(type) - 1 - leaf : leaf));
+  }
+
+  wordsOf(variable: Variable): SharedMemory {
+    return this.#memories.get(variable) as SharedMemory;
   }
 
   portOf(name: string): LogicPort | undefined {

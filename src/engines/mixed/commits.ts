@@ -96,6 +96,8 @@ export class Commits {
   #log: Write[] = [];
   readonly #sampling: Reaction = new Reaction('before', () => this.#sample());
   #isStale = false;
+  /** Deposits that are put off until anything looks at the netlist. */
+  readonly #deferred: (() => void)[] = [];
   #clocks: readonly Feed[] = [];
   #pattern: Uint32Array | undefined;
   /** The edges of the only batch that the netlist has not been told of, since its cycle loop is the quicker way. */
@@ -116,6 +118,28 @@ export class Commits {
     return this.#oldest === undefined && !this.#isStale;
   }
 
+  /** Whether the edges of clocks can bypass the regions, when no process waits for them. */
+  get takesLoneEdges(): boolean {
+    return this.#delay === 0 && !this.#inRounds;
+  }
+
+  canTakeEdge(feed: Feed): boolean {
+    return feed.toggle !== 0 && this.#delay === 0 && this.isPoweredUp && this.#logic.atRest;
+  }
+
+  /** While it is idle: samples and commits at once. */
+  takeEdge(feed: Feed, level: number): void {
+    feed.word = level;
+    if (level === 0 && !feed.hearsFall && this.#pattern === undefined) {
+      this.#owesFall = true;
+      return;
+    }
+    this.#runEdges(feed.toggle);
+    this.#logic.evaluate();
+    this.#owner.echoResets();
+    this.#owner.refresh();
+  }
+
   /** `bit` is that of each clock in a pattern. */
   bind(clocks: readonly { readonly feed: Feed; readonly bit: number }[]): void {
     this.spill();
@@ -130,6 +154,7 @@ export class Commits {
   send(feed: Feed, word: Word): void {
     const before = feed.word;
     if (word === before) return;
+    if (this.#deferred.length > 0) this.makeDeposits();
     if (feed.toggle !== 0 && this.isPoweredUp && this.#putOff(feed, word)) {
       feed.word = word;
       return;
@@ -183,11 +208,28 @@ export class Commits {
 
   /** Writes a register or a word of a memory. With `isLate`, an edge that has been sampled does not see it. */
   deposit(target: Writable, word: Word, isLate: boolean, inMemory?: WordOfMemory): void {
+    if (target.read() === word) {
+      this.outputsChanged();
+      return;
+    }
     this.payFall();
     if ((isLate || this.#delay > 0) && this.#oldest?.isSampled)
       this.#log.push({ target, before: target.read(), after: word, inMemory });
     target.write(word);
     this.stir();
+  }
+
+  /** Puts off a deposit that no edge will see. Gives false, and does nothing, if one might. */
+  defer(deposit: () => void): boolean {
+    if (this.#newest === undefined || !this.#newest.isSampled) return false;
+    this.#deferred.push(deposit);
+    this.outputsChanged();
+    return true;
+  }
+
+  makeDeposits(): void {
+    const deferred = this.#deferred;
+    while (deferred.length > 0) (deferred.pop() as () => void)();
   }
 
   /**
@@ -228,7 +270,8 @@ export class Commits {
   afterPending(action: () => void): void {
     const last = this.#newest;
     if (last === undefined) action();
-    else last.afterwards = [...(last.afterwards ?? []), action];
+    else if (last.afterwards === undefined) last.afterwards = [action];
+    else last.afterwards.push(action);
   }
 
   /** Gives the netlist the falling edge that was put off, if there is one. */
@@ -277,6 +320,7 @@ export class Commits {
   }
 
   #sample(): void {
+    if (this.#deferred.length > 0) this.makeDeposits();
     if (this.#isStale) this.#owner.echoResets();
     if (this.#newest !== undefined) this.#close(this.#newest);
     if (!this.#isStale) return;
@@ -293,6 +337,7 @@ export class Commits {
   readonly #commitOldest = (): void => {
     const batch = this.#oldest;
     if (batch === undefined) return;
+    if (this.#deferred.length > 0) this.makeDeposits();
     const log = this.#log;
     const { end } = batch;
     for (let at = log.length - 1; at >= end; at--) log[at].target.write(log[at].before);
@@ -327,15 +372,19 @@ export class Commits {
     const logic = this.#logic;
     // What the registers set off must wait for the processes' `<=` of the same region.
     const inRounds = this.#inRounds || (this.#isOrderSensitive && this.#scheduler.hasUpdates);
-    if (this.#toggles !== 0 && logic.atRest && !inRounds) {
-      if (this.#pattern !== undefined) this.#pattern[0] = this.#toggles;
-      for (let left = this.#owesFall ? 2 : 1; left > 0; ) left -= logic.edges.run(left, this.#pattern);
-      this.#toggles = 0;
-      this.#owesFall = false;
-    } else this.spill();
+    if (this.#toggles !== 0 && logic.atRest && !inRounds) this.#runEdges(this.#toggles);
+    else this.spill();
     if (endsPowerUp) logic.start();
     else if (inRounds) return logic.takeRound();
     logic.evaluate();
     return false;
+  }
+
+  #runEdges(toggles: number): void {
+    const pattern = this.#pattern;
+    if (pattern !== undefined) pattern[0] = toggles;
+    for (let left = this.#owesFall ? 2 : 1; left > 0; ) left -= this.#logic.edges.run(left, pattern);
+    this.#toggles = 0;
+    this.#owesFall = false;
   }
 }

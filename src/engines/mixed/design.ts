@@ -162,9 +162,10 @@ export function dividedDesign(design: ElaboratedDesign, disk: FileSystem, option
   const { sides, boundary } = divided;
   const { foreign, guardOf: guards } = boundary;
   const crossings = [...boundary.inputs, ...boundary.outputs];
+  const memories = new Set(boundary.memories.map(({ variable }) => variable));
   const split = new Set(crossings.flatMap(({ variable, path }) => (path.length > 0 ? variable : [])));
   const program = withinNestingLimit(
-    () => new ProcessProgram(boundary.processes, false, { whole: design, foreign, guards, split }),
+    () => new ProcessProgram(boundary.processes, false, { whole: design, foreign, guards, split, memories }),
   );
   const division = divisionOf(divided, program.tick, options);
   let profile: Profile | undefined;

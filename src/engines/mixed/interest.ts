@@ -12,13 +12,16 @@ export class Clock {
   readonly cell: Cell;
   /** Missing if the netlist does not use it. */
   readonly feed: Feed | undefined;
+  /** What passes its value to the netlist. */
+  readonly sender: Reaction | undefined;
   /** After a survey: how many of its edges may pass. */
   budget = 0;
   /** The waits that count its edges, and whether the very next edge is one of theirs. */
   readonly countdowns: { readonly countdown: Countdown; readonly isNext: boolean }[] = [];
 
-  constructor(cell: Cell, feed: Feed | undefined) {
+  constructor(cell: Cell, feed: Feed | undefined, sender: Reaction | undefined) {
     this.cell = cell;
+    this.sender = sender;
     this.feed = feed;
   }
 
@@ -35,8 +38,6 @@ const isIdle = ({ trigger, rearms, isBusy }: Reaction): boolean =>
   trigger === undefined ? rearms === 'never' && isBusy : trigger.waiting.length === 0;
 
 export class Interest {
-  /** The reactions that only pass a cell's value to the netlist. */
-  readonly feeding = new Set<Reaction>();
   /** By output: whether the clocks reach it with no register between. A process may have to act before that edge lands. */
   followsClocks: readonly boolean[] = [];
   readonly #wiring: Wiring;
@@ -44,7 +45,14 @@ export class Interest {
   readonly #guards: readonly number[];
   readonly #ports: readonly LogicSignal[];
   readonly #held: WindowReader;
-  readonly #armed = new Set<number>();
+  readonly #watched: readonly number[];
+  /** The outputs that are to end a run, as a list and by index. */
+  readonly #armed: number[] = [];
+  readonly #isArmed: Uint8Array;
+  readonly #alarms: Int32Array;
+  /** What `survey` is looking at. */
+  #output = 0;
+  #clock: Clock | undefined;
   #isClear = true;
 
   constructor(
@@ -59,45 +67,65 @@ export class Interest {
     this.#guards = guards;
     this.#ports = ports;
     this.#held = held;
+    this.#watched = wiring.watched.outputs;
+    this.#isArmed = new Uint8Array(mirrors.length);
+    this.#alarms = new Int32Array(wiring.armedPorts.length);
   }
 
   /** Gives each clock its budget. False if the processes must see the very next edge of any. */
   survey(clocks: readonly Clock[]): boolean {
-    this.#armed.clear();
+    const armed = this.#armed;
+    while (armed.length > 0) this.#isArmed[armed.pop() as number] = 0;
     this.#isClear = true;
-    for (const clock of clocks) this.#surveyClock(clock);
-    for (const output of this.#wiring.watched.outputs) {
-      const {
-        cell,
-        output: { isGuardedClock },
-      } = this.#mirrors[output];
-      if (!this.#isClear) break;
-      cell.eachListener((reaction, listening) => {
-        if (isIdle(reaction)) return;
-        const guard = this.#guardOf(reaction);
-        if (guard !== undefined) this.#armGuard(guard);
-        if (guard === undefined || !(listening === 'once' || isGuardedClock)) this.#arm(output);
-      });
+    for (const clock of clocks) {
+      const { cell, countdowns } = clock;
+      clock.budget = cell.filter === undefined && typeof cell.value === 'number' ? Number.POSITIVE_INFINITY : 0;
+      while (countdowns.length > 0) countdowns.pop();
+      this.#clock = clock;
+      cell.eachListener(this.#surveyClock);
+    }
+    const watched = this.#watched;
+    for (let at = 0; at < watched.length && this.#isClear; at++) {
+      this.#output = watched[at];
+      this.#mirrors[watched[at]].cell.eachListener(this.#surveyOutput);
     }
     return this.#isClear;
   }
 
-  #surveyClock(clock: Clock): void {
-    const { cell } = clock;
-    clock.budget = cell.filter === undefined && typeof cell.value === 'number' ? Number.POSITIVE_INFINITY : 0;
-    clock.countdowns.length = 0;
-    cell.eachListener((reaction: Reaction, listening: Listening) => {
-      if (isIdle(reaction) || this.feeding.has(reaction)) return;
+  readonly #surveyOutput = (reaction: Reaction, listening: Listening): void => {
+    if (isIdle(reaction)) return;
+    const output = this.#output;
+    const guard = this.#guardOf(reaction);
+    if (guard !== undefined) this.#armGuard(guard);
+    if (guard === undefined || !(listening === 'once' || this.#mirrors[output].output.isGuardedClock))
+      this.#arm(output);
+  };
+
+  readonly #surveyClock = (reaction: Reaction, listening: Listening): void => {
+    const clock = this.#clock as Clock;
+    if (reaction === clock.sender || isIdle(reaction)) return;
+    const guard = this.#guardOf(reaction);
+    if (guard !== undefined && listening !== 'once') {
+      this.#armGuard(guard);
+      return;
+    }
+    const isNext = listening !== (clock.cell.value ? 'posedge' : 'negedge');
+    const countdown = reaction.trigger?.countdown;
+    if (countdown) clock.countdowns.push({ countdown, isNext });
+    clock.budget = Math.min(clock.budget, 2 * (countdown?.left ?? 0) + Number(!isNext));
+  };
+
+  /** Whether no process would do anything if a clock that reaches no output went to this level. */
+  ignoresEdge({ cell, sender }: Clock, level: number): boolean {
+    if (!cell.isHeardOnlyBy(sender)) return false;
+    const listeners = cell.edgeListeners(level);
+    for (let at = 0; listeners !== undefined && at < listeners.length; at++) {
+      const reaction = listeners[at];
+      if (isIdle(reaction)) continue;
       const guard = this.#guardOf(reaction);
-      if (guard !== undefined && listening !== 'once') {
-        this.#armGuard(guard);
-        return;
-      }
-      const isNext = listening !== (cell.value ? 'posedge' : 'negedge');
-      const countdown = reaction.trigger?.countdown;
-      if (countdown) clock.countdowns.push({ countdown, isNext });
-      clock.budget = Math.min(clock.budget, 2 * (countdown?.left ?? 0) + Number(!isNext));
-    });
+      if (guard === undefined || this.#mirrors[guard].cell.value !== 0) return false;
+    }
+    return true;
   }
 
   /** Its output. In four states waits are numbered before it is known which of them the netlist can guard. */
@@ -112,25 +140,26 @@ export class Interest {
 
   #arm(output: number): void {
     this.#isClear &&= this.#wiring.outputs[output].alarm !== undefined && !this.followsClocks[output];
-    this.#armed.add(output);
+    if (this.#isArmed[output] === 0) this.#armed.push(output);
+    this.#isArmed[output] = 1;
   }
 
   /** Tells the netlist what the survey found. */
   arm(): void {
     const { outputs, armedPorts } = this.#wiring;
-    const words = armedPorts.map(() => 0);
+    const words = this.#alarms;
+    for (let at = 0; at < words.length; at++) words[at] = 0;
     for (const output of this.#armed) {
       const { alarm = 0, seenPort } = outputs[output];
       words[alarm >> 5] |= 1 << alarm;
       if (seenPort !== undefined) this.#ports[seenPort].write(this.#mirrors[output].seen);
     }
-    for (const [at, port] of armedPorts.entries()) this.#ports[port].write(words[at] >>> 0);
+    for (let at = 0; at < words.length; at++) this.#ports[armedPorts[at]].write(words[at] >>> 0);
   }
 
   /** The edges that guarded waits have slept through must not wake them now. */
   disarm(): void {
-    const armed = Array.from(this.#armed, (output) => this.#mirrors[output]);
-    this.#held.catchUp((mirror) => !armed.includes(mirror));
+    this.#held.catchUp(this.#isArmed);
     for (const port of this.#wiring.armedPorts) this.#ports[port].write(0);
   }
 }

@@ -12,6 +12,8 @@ import { fromPlanes, knownPlane, onlyPlane, valuePlane, vectorOf } from './plane
 
 export class Mirror {
   readonly output: Output;
+  /** Among the outputs. */
+  readonly index: number;
   readonly cell: Cell;
   /** As a window last showed it. */
   readonly entries: Uint32Array;
@@ -22,7 +24,8 @@ export class Mirror {
   readonly #floats: boolean;
   #isFollowing = false;
 
-  constructor(output: Output, cell: Cell, floats: boolean) {
+  constructor(output: Output, index: number, cell: Cell, floats: boolean) {
+    this.index = index;
     this.output = output;
     this.cell = cell;
     this.#floats = floats;
@@ -44,6 +47,7 @@ export class Mirror {
   #shown(): Vector {
     const { entries } = this;
     const { width, rail } = this.output;
+    if (width <= 32 && !this.#floats) return entries[0] | 0;
     const word = readEntries(entries, 0, width);
     if (!this.#floats) return vectorOf(word, width);
     const second = readEntries(entries, entries.length / 2, width);
@@ -55,15 +59,27 @@ export class Mirror {
   /** Has what processes write to the cell go into a register too. */
   depositIn(register: LogicSignal, rail: LogicSignal | undefined, commits: Commits, fourState: boolean): void {
     const { width, isEscaped } = this.output;
+    let pending: Value | undefined;
+    const deposit = (value: Value): void => {
+      commits.deposit(register, rail ? valuePlane(value, width) : onlyPlane(value, width, fourState), isEscaped);
+      if (rail) commits.deposit(rail, knownPlane(value, width), isEscaped);
+    };
+    const depositPending = (): void => {
+      const value = pending as Value;
+      pending = undefined;
+      deposit(value);
+    };
     this.cell.filter = {
       get under(): Value {
+        if (pending !== undefined) return pending;
         return rail ? fromPlanes(register.read(), rail.read(), width) : vectorOf(register.read(), width);
       },
       pass: (value) => {
         if (this.#isFollowing) return value;
         this.isStale = true;
-        commits.deposit(register, rail ? valuePlane(value, width) : onlyPlane(value, width, fourState), isEscaped);
-        if (rail) commits.deposit(rail, knownPlane(value, width), isEscaped);
+        // A block that has escaped may count a loop in it, and only the last value matters.
+        if (pending !== undefined || (isEscaped && commits.defer(depositPending))) pending = value;
+        else deposit(value);
         const { onFirstWrite } = this;
         this.onFirstWrite = undefined;
         onFirstWrite?.();
@@ -103,14 +119,14 @@ export class WindowReader {
     }
   }
 
-  /** For a window of single bits: gives the chosen cells their values, and wakes nothing. */
-  catchUp(isChosen: (mirror: Mirror) => boolean): void {
+  /** For a window of single bits: gives the cells their values, and wakes nothing. `isLeftOut` is by output. */
+  catchUp(isLeftOut: Uint8Array): void {
     if (this.#mirrors.length === 0) return;
     let next = this.#signal.compute() >>> 2;
     for (const mirror of this.#mirrors) {
       const at = next;
       next += mirror.output.rail === undefined ? 1 : 2;
-      if (!isChosen(mirror)) continue;
+      if (isLeftOut[mirror.index] === 1) continue;
       const { words } = this.#machine;
       mirror.cell.value = mirror.output.rail === undefined ? words[at] : fromPlanes(words[at], words[at + 1], 1);
       mirror.isStale = true;

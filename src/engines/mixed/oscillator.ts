@@ -52,10 +52,27 @@ export class Oscillator {
   }
 
   #assign(): void {
-    const phase = this.#phase;
-    const value = this.#values[phase]();
+    const value = this.#values[this.#phase]();
     if (this.isNonBlocking) this.#scheduler.update(this.cell, value);
     else this.cell.set(value);
+    this.#goOn();
+  }
+
+  /** The level that its next assignment gives, or -1 if that is not simply an edge. */
+  nextLevel(): number {
+    const { value, filter } = this.cell;
+    if (typeof value !== 'number' || filter !== undefined) return -1;
+    return this.#values[this.#phase]() === 1 - value ? 1 - value : -1;
+  }
+
+  /** Its time step has been taken off the schedule. This makes the edge, and wakes nothing. */
+  pass(level: number): void {
+    this.cell.value = level;
+    this.#goOn();
+  }
+
+  #goOn(): void {
+    const phase = this.#phase;
     this.#phase = (phase + 1) & (this.#values.length - 1);
     this.#wait(this.#delayAfter(phase));
   }
@@ -70,14 +87,16 @@ export class Oscillator {
   measure(): boolean {
     const { cell } = this;
     const level = cell.value;
-    if (!Number.isSafeInteger(this.next) || typeof level !== 'number' || cell.filter !== undefined) return false;
-    const phases = [this.#phase, (this.#phase + 1) & (this.#values.length - 1)];
-    const rises = this.#values[phases[0]]() === 1 - level;
-    cell.value = 1 - level;
-    const toggles = rises && this.#values[phases[1]]() === level;
+    const next = Number.isSafeInteger(this.next) ? this.nextLevel() : -1;
+    if (next < 0) return false;
+    const later = (this.#phase + 1) & (this.#values.length - 1);
+    cell.value = next;
+    const toggles = this.#values[later]() === level;
     cell.value = level;
-    const [first, second] = phases.map((phase) => Number(this.#delayAfter(phase)));
-    [this.half, this.period] = [first, first + second];
+    const first = Number(this.#delayAfter(this.#phase));
+    const second = Number(this.#delayAfter(later));
+    this.half = first;
+    this.period = first + second;
     return toggles && first > 0 && second > 0 && Number.isSafeInteger(this.period);
   }
 

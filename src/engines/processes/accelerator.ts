@@ -1,8 +1,8 @@
 /** What processes need to know of a netlist that runs beside them, as engines/mixed has one. */
 import type { Builtin, ElaboratedDesign, Statement, Timing, Variable } from '../../compiler/design/design.ts';
 import type { Implementation } from '../../compiler/values/builtin-table.ts';
+import type { Value } from '../../compiler/values/value.ts';
 import type { LogicPort, LogicSignal } from '../../kernel/logic.ts';
-import type { Ticks } from './runtime/scheduler.ts';
 import type { SignalStorage } from './signals.ts';
 
 /** It is the same for every run. */
@@ -13,8 +13,18 @@ export interface Partner {
   readonly foreign: ReadonlySet<Variable>;
   /** The arrays that cross word by word, and so must have a cell for each. */
   readonly split: ReadonlySet<Variable>;
+  /** The arrays that are memories of the netlist throughout the run. */
+  readonly memories?: ReadonlySet<Variable>;
   /** By `wait` statement or event control: the number of a condition without which being woken does nothing. */
   readonly guards: ReadonlyMap<Statement | Timing, number>;
+}
+
+/** The words of such a memory, by their positions from the left. */
+export interface ForeignWords {
+  /** Nothing, outside the array. */
+  get(position: number): Value | undefined;
+  /** Gives whether anything changed. */
+  put(position: number, value: Value): boolean;
 }
 
 export interface Accelerator {
@@ -33,11 +43,12 @@ export interface Accelerator {
   resume(): void;
   pause(): void;
   /** Between time steps: may move time on, to before `end`. Gives the work done, in the scheduler's fuel. */
-  runAhead(end: Ticks): number;
+  runAhead(end: number): number;
   endStep(): void;
   /** The signal of a variable that the netlist holds. `path` has the positions of elements and members. */
   signalOf(variable: Variable, path: readonly number[]): LogicSignal | undefined;
   /** Wraps the storage of a variable that the processes hold, to see the host's reads and writes of it. */
   around?(storage: SignalStorage, variable: Variable): SignalStorage;
+  wordsOf?(memory: Variable): ForeignWords;
   portOf(name: string): LogicPort | undefined;
 }

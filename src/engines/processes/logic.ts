@@ -270,6 +270,7 @@ export class ProcessLogic implements Logic {
     const end = asTicks((host.aloneUntil?.() ?? 0n) * this.#ticksPerPicosecond);
     const endOfNow = asTicks((host.now + 1n) * this.#ticksPerPicosecond);
     const { accelerator } = this;
+    const endAsNumber = Math.min(Number(end), Number.MAX_SAFE_INTEGER);
     let work = 0;
     try {
       for (let next = scheduler.nextTime; next !== undefined; next = scheduler.nextTime) {
@@ -278,7 +279,8 @@ export class ProcessLogic implements Logic {
             break;
           this.#endStep();
         }
-        const ahead = accelerator !== undefined && next > scheduler.now && next < end ? accelerator.runAhead(end) : 0;
+        const mayRunAhead = accelerator !== undefined && next > scheduler.now && next < end;
+        const ahead = mayRunAhead ? accelerator.runAhead(endAsNumber) : 0;
         if (ahead === 0) scheduler.beginNextStep();
         scheduler.settle();
         work += scheduler.fuelPerStep - scheduler.fuel + 1 + ahead;

@@ -120,7 +120,18 @@ export function readText(node: Expression, unit: CodeUnit): ExpressionCode {
   if (node.kind === 'variable')
     return code(unit.local(node.variable) + (node.variable.storage === 'reference' ? '.get()' : ''));
   if (node.kind === 'property') return code(`${objectText(node, unit)}.properties[${node.property.slot}]`);
+  const words = foreignWordsText(node, unit);
+  if (words && node.kind === 'element')
+    return code(`(${words}.get(${positionText(node.position, unit)})??${defaultText(type, unit)})`);
   return code(partText(node, unit.emit(baseOf(node) as Expression).text, unit));
+}
+
+/** For a word of a memory of the netlist: its `ForeignWords`, which are much quicker than the list that its cell shows. */
+function foreignWordsText(node: Expression, unit: CodeUnit): string | undefined {
+  if (node.kind !== 'element' || node.base.kind !== 'variable' || node.type.kind !== 'integral') return undefined;
+  const { variable } = node.base;
+  if (!unit.around.layout.partner?.memories?.has(variable)) return undefined;
+  return unit.link((machine) => machine.accelerator?.wordsOf?.(variable), node.base);
 }
 
 function partText(node: Expression, whole: string, unit: CodeUnit): string {
@@ -292,6 +303,9 @@ function storePart(
       `withCharacter(${unit.emit(base).text},${positionText(target.position, unit)},${value})`,
       unit,
     );
+  const words = foreignWordsText(target, unit);
+  if (words && target.kind === 'element')
+    return `(${words}.put(${positionText(target.position, unit)},${value})&&${cellsText(base, unit)}.touch())`;
   let holder = base;
   for (let above = baseOf(holder); above && !hasCells(holder, layout); above = baseOf(holder)) holder = above;
   const outermost = unit.temporary();

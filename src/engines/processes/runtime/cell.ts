@@ -152,11 +152,22 @@ export class Cell {
 
   eachListener(visit: (reaction: Reaction, listening: Listening) => void): void {
     if (!this.#isHeard) return;
-    for (const reaction of this.#onChange ?? []) visit(reaction, 'change');
-    for (const { reaction } of this.#onBits ?? []) visit(reaction, 'change');
-    for (const reaction of this.#onRise ?? []) visit(reaction, 'posedge');
-    for (const reaction of this.#onFall ?? []) visit(reaction, 'negedge');
-    for (const reaction of this.#waiting ?? []) visit(reaction, 'once');
+    if (this.#onChange) for (const reaction of this.#onChange) visit(reaction, 'change');
+    if (this.#onBits) for (const { reaction } of this.#onBits) visit(reaction, 'change');
+    if (this.#onRise) for (const reaction of this.#onRise) visit(reaction, 'posedge');
+    if (this.#onFall) for (const reaction of this.#onFall) visit(reaction, 'negedge');
+    if (this.#waiting) for (const reaction of this.#waiting) visit(reaction, 'once');
+  }
+
+  /** Whether nothing else listens to it, except for an edge. */
+  isHeardOnlyBy(reaction: Reaction | undefined): boolean {
+    const changed = this.#onChange;
+    if (this.#onBits !== undefined || this.#waiting !== undefined) return false;
+    return changed === undefined || changed.length === 0 || (changed.length === 1 && changed[0] === reaction);
+  }
+
+  edgeListeners(level: number): readonly Reaction[] | undefined {
+    return level === 1 ? this.#onRise : this.#onFall;
   }
 
   /** Takes some lasting listeners off. The function that it gives puts them back in their places. */

@@ -303,12 +303,25 @@ export class Scheduler {
   withdraw(reactions: readonly Reaction[]): Reaction[] {
     const taken: Reaction[] = [];
     for (let step = this.#future.next; step && !step.nonBlocking; step = this.#future.next) {
-      const held = step.active.slice(0, step.count);
-      if (!held.every((reaction) => reactions.includes(reaction))) break;
-      taken.push(...held);
+      const { active, count } = step;
+      for (let at = 0; at < count; at++) if (!reactions.includes(active[at])) return taken;
+      for (let at = 0; at < count; at++) taken.push(active[at]);
       this.#future.recycle(this.#future.takeNext());
     }
     return taken;
+  }
+
+  /** What the next time step holds, if that is one thing. */
+  get loneNext(): Reaction | undefined {
+    const step = this.#future.next;
+    return step !== undefined && step.count === 1 && step.nonBlocking === undefined ? step.active[0] : undefined;
+  }
+
+  /** Moves to the next time step, and leaves its regions empty. */
+  dropNextStep(): void {
+    const step = this.#future.takeNext();
+    this.moveTo(step.time);
+    this.#future.recycle(step);
   }
 
   moveTo(time: Ticks): void {

@@ -36,6 +36,14 @@ const isStandard = (descriptor: number): boolean =>
 export const isOpen = (descriptor: number, machine: Machine): boolean =>
   isStandard(descriptor) || fileOf(descriptor, machine) !== undefined || channelsIn(descriptor, machine).length > 0;
 
+/** The file that is open for writing, if the descriptor names one and nothing else. */
+export function onlyFileOf(descriptor: number, machine: Machine): OpenFile | undefined {
+  const isChannel = descriptor > STANDARD_OUTPUT && (descriptor & (descriptor - 1)) === 0;
+  const [channel] = isChannel ? channelsIn(descriptor, machine) : [];
+  const file = channel ? machine.files.get(channel[1]) : fileOf(descriptor, machine);
+  return file?.isWritable ? file : undefined;
+}
+
 /** Gives whether the descriptor names any file that is open for writing. */
 function writeToFiles(descriptor: number, text: string, machine: Machine): boolean {
   if (descriptor < 0) {
@@ -88,7 +96,7 @@ const outputsOf = ({ args }: Builtin, first: number, references: readonly Refere
   references.map((reference, at) => ({ reference, type: args[first + at].type }));
 
 function seek(file: OpenFile | undefined, offset: number, from: number): number {
-  const position = file ? [0, file.position - file.returned.length, file.content.length][from] + offset : Number.NaN;
+  const position = file ? [0, file.position - file.returned.length, file.size][from] + offset : Number.NaN;
   if (!file || !(position >= 0)) return END_OF_FILE;
   Object.assign(file, { position, isAtEnd: false });
   file.returned.length = 0;

@@ -3,13 +3,15 @@
 import { type Builtin, pathOf, type Scope } from '../../../compiler/design/design.ts';
 import { rootOf } from '../../../compiler/design/walk.ts';
 import { type BuiltinTable, implement } from '../../../compiler/values/builtin-table.ts';
-import { decoded, formatter, textOf } from '../../../compiler/values/format.ts';
+import { decoded, formatSteps, formatter, joined, textOf } from '../../../compiler/values/format.ts';
+import { byteFormatOf } from '../../../compiler/values/format-bytes.ts';
 import type { Value } from '../../../compiler/values/value.ts';
+import type { OpenFile } from '../../files/open-files.ts';
 import type { Machine } from '../runtime/machine.ts';
 import { exitProgram } from '../runtime/programs.ts';
 import { Reaction } from '../runtime/scheduler.ts';
 import { HALT, type Trigger } from '../runtime/threads.ts';
-import { isOpen, STANDARD_OUTPUT, writeTo } from './files.ts';
+import { isOpen, onlyFileOf, STANDARD_OUTPUT, writeTo } from './files.ts';
 
 type Table = BuiltinTable<Machine>;
 
@@ -29,10 +31,20 @@ function printer(
   radix: string,
   end: string,
 ): (values: readonly Value[]) => void {
-  const format = formatter(call, toFile ? 1 : 0, radix || 'd');
+  const steps = [...formatSteps(call, toFile ? 1 : 0, radix || 'd'), end];
+  const format = joined(steps);
+  const asBytes = toFile ? byteFormatOf(steps) : undefined;
+  const { scheduler } = machine;
+  let [lastDescriptor, file]: [number, OpenFile | undefined] = [0, undefined];
   return (values) => {
-    machine.scheduler.fuel -= PRINT_COST;
-    writeTo(toFile ? (values[0] as number) : STANDARD_OUTPUT, format(values, machine) + end, call, machine);
+    scheduler.fuel -= PRINT_COST;
+    const descriptor = toFile ? (values[0] as number) : STANDARD_OUTPUT;
+    if (asBytes !== undefined) {
+      if (descriptor !== lastDescriptor || file?.isOpen === false) file = onlyFileOf(descriptor, machine);
+      lastDescriptor = descriptor;
+      if (file?.append(asBytes, values)) return;
+    }
+    writeTo(descriptor, format(values, machine), call, machine);
   };
 }
 

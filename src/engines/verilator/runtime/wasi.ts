@@ -43,7 +43,7 @@ export function systemCalls(
     fd_seek: (descriptor: number, offset: bigint, whence: number, result: number) => {
       const file = files.get(descriptor);
       if (!file) return BAD_DESCRIPTOR;
-      const position = [0, file.position, file.content.length][whence] + Number(offset);
+      const position = [0, file.position, file.size][whence] + Number(offset);
       if (!(position >= 0)) return INVALID;
       file.position = position;
       machine().view.setBigUint64(result >>> 0, BigInt(position), true);
