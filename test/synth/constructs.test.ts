@@ -50,6 +50,20 @@ const CASES = {
      always_ff @(posedge clk) begin s <= s.next(); text <= $sformatf("%0d", a); end`,
     (_a, _b, y) => (y + 1) % 3,
   ],
+  name_of_a_member: [
+    "typedef enum logic [1:0] {IDLE, GO, STOP} state; state s; string name; always_comb begin s = state'(a); name = s.name(); y = name[b[1:0]]; end",
+    (a, b) => code(['IDLE', 'GO', 'STOP'][a & 3], b & 3),
+  ],
+  reals_in_a_block: [
+    `real v, volts; assign volts = a * 3.3 / 256;
+     always_comb begin y = 0; for (int i = 0; i < 3; i++) begin v = i * 1.5 + 1; if (a[i]) y += $rtoi(v); end end`,
+    (a) => a & 7,
+  ],
+  sets: [
+    `localparam int Q[$] = {1, 5, 6}, M[int] = '{3: 0, 4: 0};
+     assign y = (a[2:0] inside {Q}) + 2 * M.exists(b[2:0]) + Q.sum();`,
+    (a, b) => Number([1, 5, 6].includes(a & 7)) + 2 * Number([3, 4].includes(b & 7)) + 12,
+  ],
   table_made_with_reals: [
     `logic [7:0] rom[8]; real v; const real TOP = 100; assign y = rom[a[2:0]];
      initial for (int i = 0; i < 8; i++) begin v = $sin(i * 0.4); rom[i] = $rtoi(v * TOP); end`,

@@ -2,7 +2,7 @@
 import type { Builder } from '../../netlist/builder.ts';
 import type { NodeId } from '../../netlist/netlist.ts';
 import type { Builtin, Expression, Statement, Variable } from '../design/design.ts';
-import { type DynamicArray, describeType, type FixedArray, type Integral, sizeOf } from '../design/types.ts';
+import { describeType, type FixedArray, type Integral, isList, sizeOf } from '../design/types.ts';
 import { operandsOf, rootOf, someExpression, targetsIn } from '../design/walk.ts';
 import { PURE_BUILTINS } from '../values/builtins.ts';
 import { Interpreter, NotConstant } from '../values/interpreter.ts';
@@ -138,6 +138,18 @@ export class Expressions implements Evaluator {
     }
   }
 
+  /** A list as an array of a fixed size, which a constant has. There is none if it is empty. */
+  #sized(list: Expression): Expression | undefined {
+    const { type, at } = list;
+    if (type.kind === 'array' && !isTabled(type)) return list;
+    const value = isList(type) && !isTabled(type.element) ? this.constantOf(list) : undefined;
+    if (!isList(type) || !Array.isArray(value)) throw new NotStatic(at, `a value of type ${describeType(type)}`);
+    const range = { left: 0, right: value.length - 1 };
+    return value.length > 0
+      ? { kind: 'constant', type: { kind: 'array', element: type.element, range }, at, value }
+      : undefined;
+  }
+
   /** An unpacked concatenation (10.10) of parts whose sizes are fixed. */
   #spliced(fit: Builtin): NodeId[] {
     const itemsOf = (list: Expression): NodeId[] => {
@@ -145,10 +157,8 @@ export class Expressions implements Evaluator {
       if (list.kind === 'aggregate') return list.items.flatMap((item) => this.vectors(item));
       if (list.kind === 'builtin' && list.name === 'array.splice') return list.args.flatMap(itemsOf);
       if (list.kind === 'convert') return itemsOf(list.operand);
-      const { element } = list.type as DynamicArray;
-      const items = this.constantOf(list) as Value[] | undefined;
-      if (!items) throw new NotStatic(list.at, `a value of type ${describeType(list.type)}`);
-      return items.flatMap((value) => this.vectors({ kind: 'constant', type: element, at: list.at, value }));
+      const sized = this.#sized(list);
+      return sized ? this.vectors(sized) : [];
     };
     const values = itemsOf(fit.args[0]);
     if (values.length === vectorCount(fit.type)) return values;
@@ -245,8 +255,10 @@ export class Expressions implements Evaluator {
   }
 
   /** An array reduction method, such as `sum` (7.12.3). */
-  #reduction({ name, args: [array, lambda] }: Builtin): NodeId {
+  #reduction({ name, type, args: [given, lambda] }: Builtin): NodeId {
     const builder = this.#builder;
+    const array = this.#sized(given);
+    if (!array) return builder.constant((type as Integral).width, 0n);
     const values = this.vectors(array);
     const { range, element } = array.type as FixedArray;
     const { parameters, body } = lambda as Of<'lambda'>;

@@ -11,7 +11,7 @@ import { describeType, type Integral, isHandle, type Type } from '../design/type
 import { operandsOf } from '../design/walk.ts';
 import type { Token } from '../sources/tokens.ts';
 import { Interpreter, NotConstant } from '../values/interpreter.ts';
-import { type Dictionary, defaultValue, type Value } from '../values/value.ts';
+import { Dictionary, defaultValue, type Value } from '../values/value.ts';
 import { known, onesOf, type Vector } from '../values/vector.ts';
 import type { Context } from './context.ts';
 import type { Draft } from './draft.ts';
@@ -27,6 +27,15 @@ const MOST_EVALUATIONS = 65_536;
 
 export const isTabled = (type: Type): boolean =>
   type.kind !== 'void' && !isHandle(type) && Number.isNaN(vectorCount(type));
+
+/** What an operation gives for each value of its last operand, if few of those matter. `before` are the other operands. */
+function resultsByKey(node: Expression, [before]: readonly Value[]): Dictionary | undefined {
+  if (node.kind === 'entry') return before as Dictionary;
+  if (node.kind !== 'builtin') return undefined;
+  if (node.name === 'array.exists') return new Dictionary(Array.from((before as Dictionary).keys(), (key) => [key, 1]));
+  const enumeration = node.name === 'enum.name' ? (node.args[0].type as Integral).enumeration : undefined;
+  return enumeration && new Dictionary(enumeration.members.map(({ value, name }) => [value, name]));
+}
 
 export class Tables {
   readonly #draft: Draft;
@@ -83,7 +92,8 @@ export class Tables {
       const value = this.#fixedValue(ids, operand.type);
       if (value !== undefined) return given([...values, value]);
       if (node.kind === 'element' && values.length === 1) return this.#element(node, values[0], ids[0], node.position);
-      if (node.kind === 'entry') return this.#lookUp(node, values[0] as Dictionary, ids[0]);
+      const keyed = resultsByKey(node, values);
+      if (keyed) return this.#lookUp(node, keyed, ids[0]);
       const type = [node, ...operands].find((each) => isTabled(each.type))?.type ?? node.type;
       throw new NotStatic(
         node.at,

@@ -14,14 +14,7 @@ import type {
   Variable,
 } from '../../compiler/design/design.ts';
 import { VOID } from '../../compiler/design/types.ts';
-import {
-  accessesOf,
-  expressionsOf,
-  rootOf,
-  someExpression,
-  someStatement,
-  targetsIn,
-} from '../../compiler/design/walk.ts';
+import { expressionsOf, rootOf, someExpression, someStatement, targetsIn } from '../../compiler/design/walk.ts';
 import { evaluation, read, sequence } from '../../compiler/elaborate/nodes.ts';
 import { delayedAssignment } from '../../compiler/lower/blocks.ts';
 import { isInRoutine } from '../../compiler/lower/storage.ts';
@@ -300,22 +293,8 @@ export function hardwareOf(
   const driven = groupBy(design.drivers.some(({ strength }) => strength) ? ends.flatMap(targetsIn) : [], rootOf);
   const hasRival = ({ target }: Driver): boolean =>
     rootOf(target)?.direction === 'inout' || (driven.get(rootOf(target))?.length ?? 0) > 1;
-  let changing: Set<Variable | undefined> | undefined;
-  const changes = (variable: Variable): boolean => {
-    const blocks = processes.filter(({ kind }) => kind !== 'initial');
-    changing ??= new Set(
-      [
-        ...blocks.flatMap(({ body }) => accessesOf(body, true).writes),
-        ...design.drivers.flatMap(({ target }) => targetsIn(target)),
-      ].map(rootOf),
-    );
-    return changing.has(variable) || variable.direction !== undefined;
-  };
   for (const variable of variables) {
-    const { type, scope, at, delays } = variable;
-    if (type.kind === 'real' && !isInRoutine(scope) && changes(variable))
-      pruner.refuse(at, 'a real variable exists only in simulation', 'use a fixed-point integer');
-    else if (type.kind === 'event') pruner.refuse(at, 'an event exists only in simulation', HIDE);
+    const { at, delays } = variable;
     if (!delays) continue;
     pruner.delay({ kind: 'delay', ...delays[0] }, at);
     Object.assign(variable, { delays: undefined });

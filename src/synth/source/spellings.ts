@@ -34,6 +34,7 @@ export const leaves = ({ kind }: Statement): boolean => kind === 'break' || kind
 
 /** In `@(posedge clk iff enable or posedge reset)`, the block acts while it is reset or enabled (9.4.2.3). */
 export function withEnable(body: Statement): Statement {
+  if (body.kind === 'block' && body.body.length === 1) return withChildren(body, withEnable);
   if (body.kind !== 'timed' || body.timing.kind !== 'event') return body;
   const { terms } = body.timing;
   const [clock, ...others] = terms.filter(({ iff }) => iff);
