@@ -84,6 +84,7 @@ export const TSCONFIG = `{
 export const GITIGNORE = `node_modules/
 waves/
 design-coverage/
+.pinbench-cache/
 .vitest/
 .vitest-reports/
 `;
