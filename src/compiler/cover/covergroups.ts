@@ -54,7 +54,7 @@ const namesIn = (formals: readonly Syntax.DataDeclaration[]): Syntax.Identifier[
 class GroupWriter {
   readonly #syntax: Covergroup;
   readonly #outer: Names;
-  /** Holds the classes and the intrinsics. */
+  /** The scope in which the generated classes and their built-in functions are defined. */
   readonly #home: Names;
   readonly #items: readonly NamedItem[];
   readonly #group: CovergroupCall['group'];
@@ -74,7 +74,7 @@ class GroupWriter {
     this.#isEmbedded = outer.scope.kind === 'class';
   }
 
-  /** Gives its name, as the source has it. */
+  /** Defines a built-in function for the generated source to call, and returns the name to call it by. */
   #intrinsic(name: string, use: (args: Expression[], names: Names) => Expression): string {
     this.#home.define(
       { text: `$${name}`, at: this.#syntax.at, order: 0 },

@@ -3,7 +3,7 @@
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
 
 /** Bytes that grow as they are written. */
-export class ByteWriter {
+export class FstByteWriter {
   length = 0;
   #bytes = new Uint8Array(16);
 
@@ -56,7 +56,7 @@ export class ByteWriter {
 }
 
 /** Throws a RangeError where the bytes run out. */
-export class ByteReader {
+export class FstByteReader {
   readonly bytes: Uint8Array;
   at: number;
 

@@ -1,6 +1,6 @@
 /** One block of changes of an FST file. A variable's chain is unpacked only when it is asked for. */
 import type { Trace } from '../trace.ts';
-import { ByteReader } from './bytes.ts';
+import { FstByteReader } from './bytes.ts';
 import { BLOCK, OTHER_LEVELS } from './format.ts';
 import { stored, type Unpack, unfastlz, unlz4, unzlib } from './unpack.ts';
 
@@ -19,7 +19,7 @@ const ZERO = 48;
 const TAIL_BYTES = 24;
 
 /** Gives each variable's chain, in any of the three forms of the index. Variables with equal chains may share one. */
-function chainsOf(type: number, index: ByteReader, chains: Uint8Array, count: number): (Uint8Array | undefined)[] {
+function chainsOf(type: number, index: FstByteReader, chains: Uint8Array, count: number): (Uint8Array | undefined)[] {
   const starts: number[] = [];
   /** For each variable, its place in `starts`. */
   const places: (number | undefined)[] = [];
@@ -42,7 +42,7 @@ function chainsOf(type: number, index: ByteReader, chains: Uint8Array, count: nu
   return places.map((place) => (place === undefined ? undefined : chains.subarray(starts[place], starts[place + 1])));
 }
 
-function addPacked(trace: Trace, time: number, chain: ByteReader): void {
+function addPacked(trace: Trace, time: number, chain: FstByteReader): void {
   const { width } = trace;
   const [bytes, start] = [chain.bytes, chain.skip(Math.ceil(width / 8))];
   if (width <= 48) {
@@ -67,7 +67,7 @@ export class ChangeBlock {
   readonly #unpack: Unpack;
 
   constructor(type: number, body: Uint8Array, origin: bigint, littleEndian: boolean) {
-    const head = new ByteReader(body);
+    const head = new FstByteReader(body);
     [this.#start, this.end] = [head.bigUint64(), head.bigUint64()].map((time) => Number(time - origin));
     if (this.#start < 0 || this.end < this.#start) throw new RangeError('a time is wrong');
     if (this.end > Number.MAX_SAFE_INTEGER) throw new RangeError('it spans more than 2^53 units of time');
@@ -80,32 +80,32 @@ export class ChangeBlock {
     const count = head.varint();
     this.#unpack = UNPACKERS[String.fromCharCode(body[head.at])] ?? unzlib;
 
-    const tail = new ByteReader(body, body.length - TAIL_BYTES);
+    const tail = new FstByteReader(body, body.length - TAIL_BYTES);
     const [timesLength, packedTimesLength, timeCount] = [tail.uint64(), tail.uint64(), tail.uint64()];
     const indexEnd = body.length - TAIL_BYTES - packedTimesLength - 8;
-    const middle = new ByteReader(body, indexEnd);
+    const middle = new FstByteReader(body, indexEnd);
     const indexLength = middle.uint64();
     const packedTimes = middle.take(packedTimesLength);
     let times: Float64Array | undefined;
     this.#times = () => (times ??= timesOf(stored(packedTimes, timesLength), timeCount, origin));
     const chains = head.take(indexEnd - indexLength - head.at);
-    this.#chains = chainsOf(type, new ByteReader(head.take(indexLength)), chains, count);
+    this.#chains = chainsOf(type, new FstByteReader(head.take(indexLength)), chains, count);
   }
 
   /** Adds the value that the variable has as the block starts. */
   addStart({ place, trace }: FstVariable): void {
     // Where changes come at that very time, the frame is only what was there before anything was recorded.
     if (trace.kind === 'text' || trace.kind === 'event' || this.#times()[0] === this.#start) return;
-    const frame = new ByteReader(this.#frame(), place);
+    const frame = new FstByteReader(this.#frame(), place);
     if (trace.kind === 'real') trace.addNumber(this.#start, this.#real(frame));
     else trace.addLevels(this.#start, frame.take(trace.width));
   }
 
   addChanges({ index, trace }: FstVariable): void {
-    const packed = new ByteReader(this.#chains[index] ?? new Uint8Array(0));
+    const packed = new FstByteReader(this.#chains[index] ?? new Uint8Array(0));
     if (packed.done) return;
     const length = packed.varint();
-    const chain = new ByteReader(length === 0 ? packed.take() : this.#unpack(packed.take(), length));
+    const chain = new FstByteReader(length === 0 ? packed.take() : this.#unpack(packed.take(), length));
     const [times, { kind, width }] = [this.#times(), trace];
     const isBit = width === 1 && (kind === 'bits' || kind === 'event');
     for (let timeIndex = 0; !chain.done; ) {
@@ -124,7 +124,7 @@ export class ChangeBlock {
     }
   }
 
-  #real(reader: ByteReader): number {
+  #real(reader: FstByteReader): number {
     const { buffer, byteOffset } = reader.take(8);
     return new DataView(buffer, byteOffset).getFloat64(0, this.#littleEndian);
   }
@@ -132,7 +132,7 @@ export class ChangeBlock {
 
 /** The table holds the first time, and then the steps. */
 function timesOf(table: Uint8Array, count: number, origin: bigint): Float64Array {
-  const reader = new ByteReader(table);
+  const reader = new FstByteReader(table);
   const times = new Float64Array(Math.min(count, table.length));
   for (let i = 0; i < times.length; i++)
     times[i] = i === 0 ? Number(reader.bigVarint() - origin) : times[i - 1] + reader.varint();

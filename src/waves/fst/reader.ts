@@ -5,7 +5,7 @@ import { labelsOfWords } from '../enumerations.ts';
 import { Trace, type TraceKind } from '../trace.ts';
 import { kindOf, WIDEST } from '../vcd-parser.ts';
 import { signalOf, Waves } from '../waves.ts';
-import { ByteReader } from './bytes.ts';
+import { FstByteReader } from './bytes.ts';
 import { ChangeBlock, type FstVariable } from './changes.ts';
 import { BLOCK, ENUM_TABLE, HEADER, HEADER_BYTES, RECORD, VARIABLE_TYPES } from './format.ts';
 import { gunzip, unlz4 } from './unpack.ts';
@@ -24,7 +24,7 @@ export const isFst = (bytes: Uint8Array): boolean =>
 
 function unwrapped(bytes: Uint8Array): Uint8Array {
   if (bytes[0] !== BLOCK.gzipWrapper) return bytes;
-  const reader = new ByteReader(bytes, 9);
+  const reader = new FstByteReader(bytes, 9);
   const length = reader.uint64();
   return gunzip(reader.take(), length);
 }
@@ -32,7 +32,7 @@ function unwrapped(bytes: Uint8Array): Uint8Array {
 /** As far as they are whole. */
 function blocksOf(bytes: Uint8Array): Block[] {
   const blocks: Block[] = [];
-  for (const reader = new ByteReader(bytes); reader.at + 9 <= bytes.length; ) {
+  for (const reader = new FstByteReader(bytes); reader.at + 9 <= bytes.length; ) {
     const [type, length] = [reader.byte(), reader.uint64() - 8];
     if (length < 0 || reader.at + length > bytes.length) break;
     blocks.push({ type, body: reader.take(length) });
@@ -40,13 +40,13 @@ function blocksOf(bytes: Uint8Array): Block[] {
   return blocks;
 }
 
-function hierarchyOf({ type, body }: Block): ByteReader {
-  const reader = new ByteReader(body);
+function hierarchyOf({ type, body }: Block): FstByteReader {
+  const reader = new FstByteReader(body);
   const length = reader.uint64();
   if (type !== BLOCK.doubleLz4Hierarchy)
-    return new ByteReader((type === BLOCK.gzipHierarchy ? gunzip : unlz4)(reader.take(), length));
+    return new FstByteReader((type === BLOCK.gzipHierarchy ? gunzip : unlz4)(reader.take(), length));
   const middleLength = reader.varint();
-  return new ByteReader(unlz4(unlz4(reader.take(), middleLength), length));
+  return new FstByteReader(unlz4(unlz4(reader.take(), middleLength), length));
 }
 
 class FstReader {
@@ -65,7 +65,7 @@ class FstReader {
       const mend = 'let the simulation end, since FST has them last';
       throw fault('bad-waveform', `${name} is cut off before the names of its signals`, mend);
     }
-    const header = new DataView(new ByteReader(bytes).take(HEADER_BYTES).buffer, bytes.byteOffset);
+    const header = new DataView(new FstByteReader(bytes).take(HEADER_BYTES).buffer, bytes.byteOffset);
     const littleEndian = header.getFloat64(HEADER.e, true) === Math.E;
     const exponent = header.getInt8(HEADER.timescale);
     if (exponent < -15) throw new RangeError('its unit of time is under a femtosecond');
@@ -73,7 +73,7 @@ class FstReader {
     waves.tick = 10n ** BigInt(15 + exponent);
     waves.origin = start + header.getBigInt64(HEADER.timeZero);
     for (const { type, body } of blocks) {
-      if (type === BLOCK.blackouts) this.#readBlackouts(new ByteReader(body), start);
+      if (type === BLOCK.blackouts) this.#readBlackouts(new FstByteReader(body), start);
       if (!CHANGES.includes(type) || waves.notes.length > 0) continue;
       this.#attempt('it is shown only up to there', () => {
         const block = new ChangeBlock(type, body, start, littleEndian);
@@ -95,7 +95,7 @@ class FstReader {
     }
   }
 
-  #readBlackouts(reader: ByteReader, start: bigint): void {
+  #readBlackouts(reader: FstByteReader, start: bigint): void {
     for (let [count, time] = [reader.varint(), 0n]; count > 0; count--) {
       const on = reader.byte() !== 0;
       time += reader.bigVarint();
@@ -103,7 +103,7 @@ class FstReader {
     }
   }
 
-  #readNames(reader: ByteReader): void {
+  #readNames(reader: FstByteReader): void {
     let scopes: readonly string[] = [];
     const tables = new Map<number, readonly string[]>();
     let table: readonly string[] = [];

@@ -1,6 +1,6 @@
 /** The four kinds of compression in FST. Each gives exactly `length` bytes, or throws. */
 import { gunzipSync, unzlibSync } from 'fflate';
-import { ByteReader } from './bytes.ts';
+import { FstByteReader } from './bytes.ts';
 
 export type Unpack = (packed: Uint8Array, length: number) => Uint8Array;
 
@@ -44,7 +44,7 @@ const checked =
   };
 
 /** A count that goes on in further bytes, for as long as they are 255. */
-function longCount(input: ByteReader): number {
+function longCount(input: FstByteReader): number {
   for (let count = 0; ; ) {
     const byte = input.byte();
     count += byte;
@@ -57,7 +57,7 @@ export const gunzip = checked((packed, out) => gunzipSync(packed, { out }));
 
 /** LZ4's block format: a token with two counts, literals, and a repeat. */
 export const unlz4 = checked((packed, out) => {
-  const [input, output] = [new ByteReader(packed), new Output(out)];
+  const [input, output] = [new FstByteReader(packed), new Output(out)];
   const count = (nibble: number): number => (nibble === 15 ? nibble + longCount(input) : nibble);
   while (!input.done) {
     const token = input.byte();
@@ -69,7 +69,7 @@ export const unlz4 = checked((packed, out) => {
 
 /** FastLZ. The top of the first byte gives the level; the second has longer and more distant repeats. */
 export const unfastlz = checked((packed, out) => {
-  const [input, output] = [new ByteReader(packed), new Output(out)];
+  const [input, output] = [new FstByteReader(packed), new Output(out)];
   const isSecondLevel = packed[0] >> 5 === 1;
   while (!input.done) {
     const token = input.at === 0 ? input.byte() & 31 : input.byte();

@@ -2,7 +2,7 @@
 import { wordsOfLabels } from '../enumerations.ts';
 import type { TraceKind } from '../trace.ts';
 import type { VcdDeclaration, VcdListener } from '../vcd-parser.ts';
-import { ByteWriter } from './bytes.ts';
+import { FstByteWriter } from './bytes.ts';
 import { BLOCK, ENUM_TABLE, GEOMETRY, HEADER_BYTES, OTHER_LEVELS, RECORD, VARIABLE_TYPES } from './format.ts';
 
 export type Compressors = Readonly<Record<'zlib' | 'gzip', (bytes: Uint8Array) => Uint8Array>>;
@@ -12,7 +12,7 @@ interface Variable {
   readonly width: number;
   /** From 1. */
   readonly handle: number;
-  chain: ByteWriter;
+  chain: FstByteWriter;
   /** The place in the block's table of times of its last change. */
   timeIndex: number;
   /** A character for each bit. */
@@ -34,7 +34,7 @@ export class FstWriter implements VcdListener<Variable> {
   readonly #compress: Compressors;
   readonly #blockBytes: number;
   readonly #variables: Variable[] = [];
-  readonly #hierarchy = new ByteWriter();
+  readonly #hierarchy = new FstByteWriter();
   readonly #tables = new Map<string, number>();
   readonly #blackouts: { readonly time: bigint; readonly on: boolean }[] = [];
   readonly #counts = { scopes: 0, names: 0, blocks: 0 };
@@ -43,7 +43,9 @@ export class FstWriter implements VcdListener<Variable> {
   #exponent = -9;
   #start: number | bigint | undefined;
   #now: number | bigint = 0;
-  #block: { start: number | bigint; frame: Uint8Array; times: ByteWriter; timeIndex: number; size: number } | undefined;
+  #block:
+    | { start: number | bigint; frame: Uint8Array; times: FstByteWriter; timeIndex: number; size: number }
+    | undefined;
 
   /** The file starts with room for the header that `finish` returns. */
   constructor(write: (bytes: Uint8Array) => void, compress: Compressors, blockBytes = USUAL_BLOCK_BYTES) {
@@ -71,7 +73,7 @@ export class FstWriter implements VcdListener<Variable> {
     if (sameAs) return sameAs;
     const [levels, handle] = [new Uint8Array(length).fill(X), this.#variables.length + 1];
     const value = kind === 'real' ? Number.NaN : levels;
-    const variable = { kind, width, handle, chain: new ByteWriter(), timeIndex: 0, levels, value };
+    const variable = { kind, width, handle, chain: new FstByteWriter(), timeIndex: 0, levels, value };
     this.#variables.push(variable);
     return variable;
   }
@@ -106,7 +108,7 @@ export class FstWriter implements VcdListener<Variable> {
     const before = this.#block ? this.#now : 0;
     this.#start ??= ticks;
     this.#now = ticks;
-    this.#block ??= { start: ticks, frame: this.#frame(), times: new ByteWriter(), timeIndex: -1, size: 0 };
+    this.#block ??= { start: ticks, frame: this.#frame(), times: new FstByteWriter(), timeIndex: -1, size: 0 };
     if (typeof ticks === 'number') this.#block.times.varint(ticks - (before as number));
     else this.#block.times.bigVarint(ticks - BigInt(before));
     this.#block.timeIndex++;
@@ -187,7 +189,7 @@ export class FstWriter implements VcdListener<Variable> {
   }
 
   #frame(): Uint8Array {
-    const frame = new ByteWriter();
+    const frame = new FstByteWriter();
     for (const { kind, width, value } of this.#variables) {
       if (typeof value !== 'number') frame.bytes(value);
       else if (kind === 'real') frame.bytes(realBytes(value));
@@ -202,8 +204,8 @@ export class FstWriter implements VcdListener<Variable> {
     return packed.length < bytes.length ? packed : bytes;
   }
 
-  #emit(type: number, { written }: ByteWriter): void {
-    this.#write(new ByteWriter().byte(type).uint64(8 + written.length).written);
+  #emit(type: number, { written }: FstByteWriter): void {
+    this.#write(new FstByteWriter().byte(type).uint64(8 + written.length).written);
     this.#write(written);
   }
 
@@ -211,7 +213,7 @@ export class FstWriter implements VcdListener<Variable> {
     if (!this.#block) return;
     const { start, frame, times, timeIndex } = this.#block;
     const variables = this.#variables;
-    const [body, packedFrame] = [new ByteWriter(), this.#packed(frame)];
+    const [body, packedFrame] = [new FstByteWriter(), this.#packed(frame)];
     body.uint64(start).uint64(this.#now);
     body.uint64(variables.reduce((sum, { chain }) => sum + chain.length, 0));
     body.varint(frame.length).varint(packedFrame.length).varint(variables.length).bytes(packedFrame);
@@ -226,8 +228,8 @@ export class FstWriter implements VcdListener<Variable> {
   }
 
   /** Gives their index: an odd entry is the distance from the chain before, and an even one passes over variables. */
-  #addChains(body: ByteWriter): Uint8Array {
-    const index = new ByteWriter();
+  #addChains(body: FstByteWriter): Uint8Array {
+    const index = new FstByteWriter();
     let [previous, unchanged] = [body.length, 0];
     body.byte('Z'.charCodeAt(0));
     for (const variable of this.#variables) {
@@ -241,7 +243,7 @@ export class FstWriter implements VcdListener<Variable> {
       [previous, unchanged] = [body.length, 0];
       const packed = this.#packed(chain);
       body.varint(packed === chain ? 0 : chain.length).bytes(packed);
-      variable.chain = new ByteWriter();
+      variable.chain = new FstByteWriter();
       variable.timeIndex = 0;
     }
     if (unchanged > 0) index.varint(2 * unchanged);
@@ -253,23 +255,23 @@ export class FstWriter implements VcdListener<Variable> {
     const variables = this.#variables;
     if (this.#start === undefined) this.time(0);
     if (variables.length > 0) this.#endBlock();
-    const widths = new ByteWriter();
+    const widths = new FstByteWriter();
     for (const { kind, width } of variables) widths.varint(kind === 'real' || kind === 'text' ? GEOMETRY[kind] : width);
-    const geometry = new ByteWriter().uint64(widths.length).uint64(variables.length);
+    const geometry = new FstByteWriter().uint64(widths.length).uint64(variables.length);
     this.#emit(BLOCK.geometry, geometry.bytes(this.#packed(widths.written)));
-    const blackouts = new ByteWriter().varint(this.#blackouts.length);
+    const blackouts = new FstByteWriter().varint(this.#blackouts.length);
     for (const [i, { time, on }] of this.#blackouts.entries())
       blackouts.byte(Number(on)).bigVarint(time - (this.#blackouts[i - 1]?.time ?? 0n));
     if (this.#blackouts.length > 0) this.#emit(BLOCK.blackouts, blackouts);
     this.#enter([]);
     const names = this.#hierarchy.written;
-    this.#emit(BLOCK.gzipHierarchy, new ByteWriter().uint64(names.length).bytes(this.#compress.gzip(names)));
+    this.#emit(BLOCK.gzipHierarchy, new FstByteWriter().uint64(names.length).bytes(this.#compress.gzip(names)));
     return this.#header();
   }
 
   #header(): Uint8Array {
     const { scopes, names, blocks } = this.#counts;
-    const header = new ByteWriter().byte(BLOCK.header).uint64(HEADER_BYTES - 1);
+    const header = new FstByteWriter().byte(BLOCK.header).uint64(HEADER_BYTES - 1);
     header.uint64(this.#start ?? 0).uint64(this.#now);
     header.bytes(realBytes(Math.E)).uint64(this.#blockBytes);
     for (const count of [scopes, names, this.#variables.length, blocks]) header.uint64(count);
