@@ -11,7 +11,7 @@ const NO_ARGS: readonly NodeId[] = [];
  */
 export class Builder {
   readonly nodes: DraftNode[];
-  private readonly known = new Map<string, NodeId>();
+  private readonly known = new Map<number, NodeId>();
 
   constructor(nodes: DraftNode[] = []) {
     this.nodes = nodes;
@@ -179,12 +179,24 @@ export class Builder {
   }
 
   private shared(node: DraftNode): NodeId {
-    const key = `${node.op} ${node.width} ${node.index} ${node.op === 'const' ? node.value.toString(32) : node.args}`;
-    let id = this.known.get(key);
-    if (id === undefined) {
-      id = this.nodes.push(node) - 1;
-      this.known.set(key, id);
+    const { op, width, index, value, args } = node;
+    let hash = Math.imul(op.charCodeAt(0) + 131 * op.charCodeAt(op.length - 1) + 65599 * width, 0x9e3779b1) ^ index;
+    if (value !== 0n) hash = Math.imul(hash, 31) + Number(value % 1000000007n);
+    for (const arg of args) hash = Math.imul(hash ^ (hash >>> 15), 0xc2b2ae35) + arg;
+    // One whose hash is taken by another has the next that is free.
+    for (hash &= 0x3fffffff; ; hash++) {
+      const id = this.known.get(hash);
+      if (id === undefined) break;
+      if (isSameNode(this.nodes[id], node)) return id;
     }
-    return id;
+    this.known.set(hash, this.nodes.length);
+    return this.nodes.push(node) - 1;
   }
+}
+
+function isSameNode(a: DraftNode, b: DraftNode): boolean {
+  if (a.op !== b.op || a.width !== b.width || a.index !== b.index || a.value !== b.value) return false;
+  if (a.args.length !== b.args.length) return false;
+  for (let at = 0; at < a.args.length; at++) if (a.args[at] !== b.args[at]) return false;
+  return true;
 }

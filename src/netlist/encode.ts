@@ -45,9 +45,13 @@ export function encodeHierarchy(hierarchy: Hierarchy): Uint8Array {
       words += value.length;
       return { $words: [words - value.length, value.length] };
     }
-    const copy: Record<string, unknown> = { ...value };
-    for (const key in copy)
-      copy[key] = key === 'nodes' ? { $nodes: packNodes(copy[key] as DraftNode[]) } : pack(copy[key]);
+    const copy: Record<string, unknown> = {};
+    for (const key in value) {
+      const member = (value as Record<string, unknown>)[key];
+      if (member === undefined) continue;
+      if (key === 'nodes') copy[key] = { $nodes: packNodes(member as DraftNode[]) };
+      else copy[key] = key === 'place' || key === 'range' ? member : pack(member);
+    }
     return copy;
   };
   const json = JSON.stringify(pack(hierarchy));

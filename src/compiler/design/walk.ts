@@ -49,10 +49,19 @@ export function operandsOf(node: Expression): readonly Expression[] {
 }
 
 export function someExpression(root: Expression, test: (node: Expression) => boolean): boolean {
-  const pending = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
+  let pending: Expression[] | undefined;
+  for (let node: Expression | undefined = root; node; ) {
     if (test(node)) return true;
-    for (const operand of operandsOf(node)) pending.push(operand);
+    // The commonest kinds go straight on to their last operand.
+    if (node.kind === 'variable' || node.kind === 'constant') node = pending?.pop();
+    else if (node.kind === 'unary' || node.kind === 'convert') node = node.operand;
+    else if (node.kind === 'slice' && !node.offset.index) node = node.base;
+    else {
+      pending ??= [];
+      if (node.kind === 'binary') pending.push(node.left, node.right);
+      else for (const operand of operandsOf(node)) pending.push(operand);
+      node = pending.pop();
+    }
   }
   return false;
 }
@@ -119,8 +128,9 @@ export const baseOf = (node: Expression): Expression | undefined =>
 
 /** The variable that an expression is, or is a part of. */
 export function rootOf(node: Expression): Variable | undefined {
+  if (node.kind === 'variable') return node.variable;
   const base = baseOf(node);
-  return base ? rootOf(base) : node.kind === 'variable' ? node.variable : undefined;
+  return base && rootOf(base);
 }
 
 /** A target as the separate things that it assigns to, most significant first; and for a `choice`, all that it may. */
@@ -234,19 +244,21 @@ export interface Visitor {
 /** Visits all the code that can run, each routine once. */
 export function visitDesign(design: ElaboratedDesign, visitor: Visitor): void {
   const bodies = new Set([...design.initialisers, ...design.processes].map(({ body }) => body));
+  const visit = (node: Expression): boolean => {
+    visitor.expression?.(node);
+    if (node.kind === 'call') bodies.add(node.routine.body);
+    if (node.kind === 'builtin' && node.name === 'object.new' && node.type.kind === 'class')
+      for (const { body } of node.type.virtuals.values()) bodies.add(body);
+    return false;
+  };
   const expression = (root: Expression | undefined): void => {
-    if (!root) return;
-    someExpression(root, (node) => {
-      visitor.expression?.(node);
-      if (node.kind === 'call') bodies.add(node.routine.body);
-      if (node.kind === 'builtin' && node.name === 'object.new' && node.type.kind === 'class')
-        for (const { body } of node.type.virtuals.values()) bodies.add(body);
-      return false;
-    });
+    if (root) someExpression(root, visit);
   };
   for (const { target, value, enable, delays } of design.drivers) {
-    [target, value, enable].forEach(expression);
-    for (const delay of delays ?? []) expression(delay.value);
+    expression(target);
+    expression(value);
+    expression(enable);
+    if (delays) for (const delay of delays) expression(delay.value);
   }
   for (const link of design.links) {
     [...link.ends, link.switch?.enable].forEach(expression);

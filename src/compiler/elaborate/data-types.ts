@@ -193,8 +193,9 @@ function spelledOut({ name, range }: Syntax.EnumMember, names: Names): Syntax.Id
 /** 6.19: the constants of an enum belong to the scope round it, so they are declared before the type is worked out. */
 export function declareEnums(syntax: Syntax.DataType | undefined, names: Names): void {
   if (syntax?.kind === 'struct') for (const { type } of syntax.members) declareEnums(type, names);
+  if (syntax?.kind !== 'enum') return;
   const declared = declaredEnums.get(names) ?? new Map<EnumSyntax, DeclaredEnum>();
-  if (syntax?.kind !== 'enum' || declared.has(syntax)) return;
+  if (declared.has(syntax)) return;
   const members: Enumeration['members'][number][] = [];
   const entries = syntax.members.flatMap((member) =>
     spelledOut(member, names).map((name, at) => ({ name, value: at === 0 ? member.value : undefined })),

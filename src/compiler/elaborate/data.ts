@@ -58,7 +58,8 @@ function parameterValue(
   const own = selfDetermined(scope.bind(value));
   const { width } = own.type as Integral;
   const sized = syntax.signed === undefined ? own : converted(own, vector(width ?? 32, syntax.signed));
-  return { ...constantOf(sized, scope, purpose), fills: false };
+  const found = constantOf(sized, scope, purpose);
+  return found.fills ? { ...found, fills: false } : found;
 }
 
 /** The standard forbids a second declaration (3.13). Other tools let one pass that says the same as the first. */
@@ -158,8 +159,13 @@ function checkPortWidth({ text, at }: Syntax.Identifier, asPort: Type, asSignal:
   throw errorAt(at, 'declared-twice', message, 'give both the same range');
 }
 
+/** Each instance of a module asks for the same. */
+const mergedLists = new WeakMap<readonly Syntax.Item[], ReadonlyMap<Syntax.Declarator, Declared>>();
+
 /** The data among some items, by the declarator that stands for each, with the two parts of a port made one. */
-export function mergePorts(items: readonly Syntax.Item[]): Map<Syntax.Declarator, Declared> {
+export function mergePorts(items: readonly Syntax.Item[]): ReadonlyMap<Syntax.Declarator, Declared> {
+  const known = mergedLists.get(items);
+  if (known) return known;
   const all = items.flatMap((data) =>
     data.kind === 'data' ? data.declarators.map((declarator) => ({ data, declarator })) : [],
   );
@@ -172,7 +178,8 @@ export function mergePorts(items: readonly Syntax.Item[]): Map<Syntax.Declarator
     result.delete(other.declarator);
     result.set(port.declarator, merged(port, other));
   }
-  return withoutRepeats(result);
+  mergedLists.set(items, withoutRepeats(result));
+  return result;
 }
 
 /** Of several declarations of a name, the one is kept that has a direction or a value, or else that is a variable. */
@@ -243,7 +250,8 @@ export function declareData(
     if (type === VOID) throw illegal(name.at, `${name.text} cannot be void`, 'give it a type');
     const isConstant = data.qualifiers.includes('const') && (storage !== 'property' || value !== undefined);
     const random = randomnessOf(data);
-    const common = {
+    const isProperty = storage === 'property';
+    const variable: Variable = {
       name: name.text,
       type,
       scope,
@@ -252,10 +260,13 @@ export function declareData(
       direction: data.direction,
       isConstant,
       random,
+      slot: isProperty ? slot?.() : undefined,
+      netType: isProperty ? undefined : netTypeOf(data, type, names),
+      delays: isProperty || value ? undefined : bindDelays(data.delays, names),
     };
-    if (storage === 'property') return { kind: 'property', property: { ...common, slot: slot?.() } };
-    const delays = value ? undefined : bindDelays(data.delays, names);
-    return { kind: 'value', value: addVariable({ ...common, netType: netTypeOf(data, type, names), delays }, names) };
+    return isProperty
+      ? { kind: 'property', property: variable }
+      : { kind: 'value', value: addVariable(variable, names) };
   });
   const typeOf = (declared: Declared): Type =>
     unpacked(names.typeOf(declared.data.type), declared.declarator.dimensions, names);

@@ -245,13 +245,15 @@ function connect(
   const inside = insideOf(port, inner);
   if (!inside) return;
   const { value: own, direction, variable } = inside;
-  const common = { port: variable, scope, at: given?.at ?? at };
+  const place = given?.at ?? at;
+  const drive = (target: Expression, value: Expression): void =>
+    void elaboration.drivers.push({ target, value, port: variable, scope, at: place });
   if (!given?.value) {
     const pull = inner.definition?.directives.openInputs;
     // 23.2.2.4: a default stands in only for a port that is not named.
     const fallback =
       !given && direction === 'input' && defaultOf(port, (inner.definition as Syntax.Definition).name, outer);
-    if (fallback) elaboration.drivers.push({ ...common, target: own, value: valueFor(fallback, own.type, inner) });
+    if (fallback) drive(own, valueFor(fallback, own.type, inner));
     else if (direction === 'input' && pull !== undefined)
       elaboration.drivers.push({
         target: own,
@@ -268,10 +270,8 @@ function connect(
     throw illegal(given.value.at, `${output} is connected to a number`, 'connect it to a wire, or leave it open');
   const drivable = (target: Expression): Expression => checkDrivable(target, output);
   if (direction === 'output' && given.value.kind === 'stream' && slot === ALONE) {
-    elaboration.drivers.push({
-      ...common,
-      ...unpackInto(given.value, own, outer, (part) => drivable(outer.bind(part))),
-    });
+    const { target, value } = unpackInto(given.value, own, outer, (part) => drivable(outer.bind(part)));
+    drive(target, value);
     return;
   }
   const connected = shareFor(
@@ -280,12 +280,11 @@ function connect(
     slot,
   );
   if (direction === 'inout' && isNetTarget(connected) && isNetTarget(own))
-    for (const ends of joinedVectors(own, connected)) elaboration.links.push({ ends, scope, at: common.at });
-  else if (direction !== 'output')
-    elaboration.drivers.push({ ...common, target: own, value: valueForSignal(connected, own.type, outer) });
+    for (const ends of joinedVectors(own, connected)) elaboration.links.push({ ends, scope, at: place });
+  else if (direction !== 'output') drive(own, valueForSignal(connected, own.type, outer));
   else {
     const target = drivable(connected);
-    elaboration.drivers.push({ ...common, target, value: assignedTo({ ...own, at: target.at }, target.type, outer) });
+    drive(target, assignedTo({ ...own, at: target.at }, target.type, outer));
   }
 }
 

@@ -23,7 +23,7 @@ export function numberConstant(
   { at, size, signed, base, digits }: Extract<Syntax.Expression, { kind: 'number' }>,
   { elaboration }: Names,
 ): Constant {
-  if (base === "'") return { ...constant(fromDigits(digits, 1, 1), LOGIC, at), fills: true };
+  if (base === "'") return { kind: 'constant', type: LOGIC, at, value: fromDigits(digits, 1, 1), fills: true };
   if (size !== undefined && Number(size) === 0)
     throw illegal(at, 'a number cannot have no bits', 'give it a size of 1 or more');
   const startsUnknown = /^[xz?]/.test(digits);

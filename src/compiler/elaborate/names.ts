@@ -226,6 +226,16 @@ export class Names {
     }
   }
 
+  /** The first candidate, where that is plainly a declaration in a block or a module round this one. */
+  #outerEntry({ text, order }: Syntax.Identifier): Entry | undefined {
+    for (let names: Names | undefined = this; names; names = names.outer) {
+      const entry = names.entries.get(text);
+      if (entry) return entry.name.order <= order ? entry : undefined;
+      if (names.inherits || names.mixins || names.imports.length > 0) return undefined;
+    }
+    return undefined;
+  }
+
   has(name: Syntax.Identifier): boolean {
     return !this.#candidates(name).next().done;
   }
@@ -233,6 +243,8 @@ export class Names {
   lookup(name: Syntax.Identifier, accepts?: (meaning: Meaning) => boolean): Meaning | undefined {
     const near = this.entries.get(name.text);
     if (near && near.name.order <= name.order && !accepts) return near.meaning();
+    const usual = near || accepts ? undefined : this.#outerEntry(name)?.meaning();
+    if (usual) return usual;
     for (const entry of this.#candidates(name)) {
       const meaning = entry.meaning();
       if (meaning && (accepts?.(meaning) ?? true)) return meaning;

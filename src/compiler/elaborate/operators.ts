@@ -69,18 +69,22 @@ export function binaryOperation(operator: string, left: Expression, right: Expre
   // 11.4.7.
   if (operator === '->') return binary('||', unary('!', asCondition(left)), asCondition(right), LOGIC);
   if (operator === '<->') return binary('==', unary('!', asCondition(left)), unary('!', asCondition(right)), LOGIC);
-  for (const operand of [left, right]) checkOperand(operand, operator, FOR_REALS.includes(operator));
-  const node = {
+  const takesReals = FOR_REALS.includes(operator);
+  checkOperand(left, operator, takesReals);
+  checkOperand(right, operator, takesReals);
+  const node = (type: Type, operand: Expression): Expression => ({
     kind: 'binary',
+    type,
     at: left.at,
     operator: (operator === '<<<' ? '<<' : operator) as BinaryOperator,
     left,
-  } as const;
+    right: operand,
+  });
   const both = commonType([left.type, right.type]);
-  if (operator === '**' && both.kind === 'real') return { ...node, type: REAL, right: propagate(right, REAL) };
+  if (operator === '**' && both.kind === 'real') return node(REAL, propagate(right, REAL));
   if (operator === '**' || operator[0] === '<' || operator[0] === '>')
-    return { ...node, type: commonType([left.type]), right: selfDetermined(right) };
-  return { ...node, type: both, right };
+    return node(commonType([left.type]), selfDetermined(right));
+  return node(both, right);
 }
 
 function conditionalOperation(test: Expression, whenTrue: Expression, whenFalse: Expression, names: Names): Expression {

@@ -6,6 +6,7 @@ import type { Driver, Expression, Link, Variable } from '../design/design.ts';
 import { targetsIn } from '../design/walk.ts';
 import type { Context } from './context.ts';
 import type { Draft, DraftNet } from './draft.ts';
+import { acts } from './expressions.ts';
 import { patchesThrough } from './indices.ts';
 import { widthOf } from './nodes.ts';
 import type { Place } from './places.ts';
@@ -62,11 +63,20 @@ function warnOfImplicitBit(outer: Expression, port: Variable, at: Driver['at'], 
   context.warn({ code: 'implicit-bit', message, mend, place: context.placeOf(at) });
 }
 
+const readers = new WeakMap<Draft, Executor>();
+
+/** Drivers that only read leave nothing in an executor, so those of one instance share one. */
+function readerFor(draft: Draft, context: Context): Executor {
+  if (!readers.has(draft)) readers.set(draft, new Executor(draft, context));
+  return readers.get(draft) as Executor;
+}
+
 /** A port that is not one whole vector on both sides is a plain driver, which names the child's net from outside. */
 export function lowerDriver(driver: Driver, draft: Draft, context: Context): void {
   const { target, value, enable, port, at } = driver;
   const { builder } = draft;
-  const executor = new Executor(draft, context);
+  const hasEffects = acts(value) || acts(target) || (enable !== undefined && acts(enable));
+  const executor = hasEffects ? new Executor(draft, context) : readerFor(draft, context);
   const { expressions } = executor;
   if (port?.direction === 'output') {
     warnOfImplicitBit(target, port, at, context);
@@ -84,7 +94,7 @@ export function lowerDriver(driver: Driver, draft: Draft, context: Context): voi
   }
   const input = port && port.direction !== 'output' ? portOfChild(target, draft, context) : undefined;
   const shares = input ? [] : expressions.shares(target, values);
-  commit(executor, draft, context, at);
+  if (hasEffects) commit(executor, draft, context, at);
   if (input) draft.connect(input.site, { port: input.index, value: values[0] });
   for (const { place, data } of shares) {
     const net = netAt(place, draft);

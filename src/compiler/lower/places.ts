@@ -128,7 +128,7 @@ export class Places {
         if (this.readEarly && source.kind === 'static' && !isDeferred)
           this.#refuseLate(source.slot, vector, patches, at);
         const holder = this.#holderOf(source, vector, isDeferred);
-        for (const patch of patches) this.#apply(holder, { ...patch, when: under(patch.when) });
+        for (const { low, data, mask, when } of patches) this.#apply(holder, { low, data, mask, when: under(when) });
         return;
       }
       const { index, size, stride } = choices[depth];

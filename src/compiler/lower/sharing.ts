@@ -6,9 +6,14 @@ type Body = Omit<Module, 'id'>;
 function isSame(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  if (Array.isArray(a) || a instanceof Uint32Array)
-    return a.length === (b as unknown[]).length && a.every((item, at) => isSame(item, (b as unknown[])[at]));
-  const [these, those] = [a, b] as Record<string, unknown>[];
+  if (Array.isArray(a) || a instanceof Uint32Array) {
+    const others = b as unknown[];
+    if (a.length !== others.length) return false;
+    for (let at = 0; at < a.length; at++) if (a[at] !== others[at] && !isSame(a[at], others[at])) return false;
+    return true;
+  }
+  const these = a as Record<string, unknown>;
+  const those = b as Record<string, unknown>;
   for (const key in these) if (!isSame(these[key], those[key])) return false;
   for (const key in those) if (those[key] !== undefined && !(key in these)) return false;
   return true;

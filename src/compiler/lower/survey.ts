@@ -122,14 +122,16 @@ export class Survey {
   }
 
   #expression(root: Expression): void {
-    someExpression(root, (node) => {
-      if (node.kind === 'assign') this.#write(node.target, true, node.value);
-      else if (node.kind === 'builtin') {
-        for (const arg of node.args) if (arg.kind === 'reference') this.#write(arg.target, true);
-      } else if (node.kind === 'call') this.#call(node);
-      return false;
-    });
+    someExpression(root, this.#node);
   }
+
+  readonly #node = (node: Expression): boolean => {
+    if (node.kind === 'assign') this.#write(node.target, true, node.value);
+    else if (node.kind === 'builtin') {
+      for (const arg of node.args) if (arg.kind === 'reference') this.#write(arg.target, true);
+    } else if (node.kind === 'call') this.#call(node);
+    return false;
+  };
 
   #call({ routine, args }: Extract<Expression, { kind: 'call' }>): void {
     for (const [at, { value }] of args.entries())

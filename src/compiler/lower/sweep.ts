@@ -30,9 +30,10 @@ export class Sweep {
       if (pending.length > waiting) continue;
       pending.pop();
       if (moved[id] >= 0) continue;
+      const { op, width, index, value } = node;
       const args = node.args.map((arg) => moved[arg]);
       for (const arg of args) this.#note(arg, node.op === 'slice' ? node : undefined);
-      moved[id] = node.op === 'wire' && standIns.has(id) ? args[0] : this.nodes.push({ ...node, args }) - 1;
+      moved[id] = node.op === 'wire' && standIns.has(id) ? args[0] : this.add({ op, width, args, index, value });
     }
     this.#note(moved[root], undefined);
     return moved[root];

@@ -28,12 +28,13 @@ export function expansion(
 ): Token[] {
   const placed = (token: Token, gap: Token['gap']): Token => {
     const moved = {
-      ...token,
+      kind: token.kind,
+      text: token.text,
       file: use.file,
       line: use.line,
       column: use.column,
-      macro: use.macro ?? use.text.slice(1),
       gap: gap === 'line' ? 'space' : gap,
+      macro: use.macro ?? use.text.slice(1),
     };
     return token.fault ? { ...moved, fault: { ...token.fault, place: exactPlaceOf(use) } } : moved;
   };

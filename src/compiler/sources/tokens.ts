@@ -43,6 +43,13 @@ const KINDS: readonly (readonly [TokenKind | 'space' | 'comment', RegExp])[] = [
   ['bad', /[\s\S]/],
 ];
 const TOKEN = new RegExp(KINDS.map(([, pattern]) => `(${pattern.source})`).join('|'), 'y');
+/** What an ASCII character begins, if it alone tells. `PUNCTUATION` is a whole token. */
+const [LETTER, IN_NAME, SPACE, LINE_END, PUNCTUATION] = [0, 1, 2, 3, 4];
+const STARTS = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/[A-Za-z_]/, /[\d$]/, /[ \t\r]/, /\n/, /[;,.#@){}[\]~?]/, /./s].findIndex((kind) =>
+    kind.test(String.fromCharCode(code)),
+  ),
+);
 const TRANSLATE = /^\/[/*]\s*(?:synopsys|synthesis|pragma|altera)\s+translate_(on|off)\b/;
 
 const COMMENTED_CODE =
@@ -64,6 +71,28 @@ export function* tokenise(file: SourceFile, given = file.text, synthesis = false
   let hidden = false;
   let lineStart = 0;
   for (let at = 0; at < text.length; ) {
+    // Most of a source is spaces, names and punctuation, for which the whole pattern is slow.
+    const first = STARTS[text.charCodeAt(at)];
+    if (first === SPACE || first === LINE_END) {
+      at++;
+      if (first === LINE_END) {
+        gap = 'line';
+        line++;
+        lineStart = at;
+      } else if (gap === 'none') gap = 'space';
+      continue;
+    }
+    if (first === LETTER || first === PUNCTUATION) {
+      let end = at + 1;
+      if (first === LETTER) while (STARTS[text.charCodeAt(end)] <= IN_NAME) end++;
+      const kind = first === LETTER ? 'name' : 'symbol';
+      if (!hidden) {
+        yield { kind, text: text.slice(at, end), file, line, column: at - lineStart + 1, gap };
+        gap = 'none';
+      }
+      at = end;
+      continue;
+    }
     TOKEN.lastIndex = at;
     const match = TOKEN.exec(text) as RegExpExecArray;
     const found = match[0];

@@ -148,8 +148,18 @@ export function dataHead(p: Parser, given: readonly string[] = []): Omit<DataDec
   return { kind: 'data', at, qualifiers, direction, netType, type, strength: early ?? strength(p), delays: delays(p) };
 }
 
+export function withDeclarators(
+  { kind, at, qualifiers, direction, netType, type, strength, delays }: Omit<DataDeclaration, 'declarators'>,
+  declarators: DataDeclaration['declarators'],
+): DataDeclaration {
+  return { kind, at, qualifiers, direction, netType, type, strength, delays, declarators, attributes: undefined };
+}
+
 export function data(p: Parser, qualifiers: readonly string[] = []): DataDeclaration {
-  const declared = { ...dataHead(p, qualifiers), declarators: p.list(() => declarator(p)) };
+  const declared = withDeclarators(
+    dataHead(p, qualifiers),
+    p.list(() => declarator(p)),
+  );
   p.expect(';');
   return declared;
 }

@@ -10,6 +10,7 @@ import {
   isUntyped,
   parameterPorts,
   startsDeclaration,
+  withDeclarators,
 } from './declarations.ts';
 import { argument, attributes } from './expressions.ts';
 import { endsList, type Parser } from './parser.ts';
@@ -159,7 +160,7 @@ function ansiPorts(p: Parser, ports: HeaderPort[], items: Item[]): void {
     }
     const declared = head ? declarator(p) : { name: p.identifier(), dimensions: dimensions(p) };
     const { name } = declared;
-    if (head) items.push({ ...head, declarators: [declared] });
+    if (head) items.push(withDeclarators(head, [declared]));
     ports.push({
       at: name.at,
       name,

@@ -2,7 +2,7 @@
 
 import { words } from '../sources/keywords.ts';
 import type { Token } from '../sources/tokens.ts';
-import { DIRECTIONS, dataHead, declaration, declarator, startsDeclaration } from './declarations.ts';
+import { DIRECTIONS, dataHead, declaration, declarator, startsDeclaration, withDeclarators } from './declarations.ts';
 import {
   assignmentOrExpression,
   attributes,
@@ -245,7 +245,7 @@ function forLoop(p: Parser, at: Token): Statement {
   let head: Omit<DataDeclaration, 'declarators'> | undefined;
   const start = p.listUntil(';', (): DataDeclaration | Expression => {
     if (startsDeclaration(p)) head = dataHead(p, ['automatic']);
-    return head ? { ...head, declarators: [declarator(p)] } : assignmentOrExpression(p);
+    return head ? withDeclarators(head, [declarator(p)]) : assignmentOrExpression(p);
   });
   const test = p.text === ';' ? undefined : p.expression();
   p.expect(';');

@@ -15,6 +15,7 @@ export function relevantFiles(files: Files, origins: readonly string[]): string[
     others.set(path, [basename(path), ...macros]);
   }
   const used = new Set(origins);
+  for (const path of used) others.delete(path);
   for (const path of used) {
     const { text } = files.read(path);
     others.delete(path);

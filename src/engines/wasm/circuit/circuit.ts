@@ -78,8 +78,8 @@ export class Circuit {
 
     for (const [index, { width, next, triggers, scope }] of netlist.registers.entries()) {
       const domain = this.domainOf(triggers);
-      for (const assign of this.#assignsTo(layout.registers[index], width, next))
-        this.assigns.push({ ...assign, scope, domain });
+      for (const { slot, value } of this.#assignsTo(layout.registers[index], width, next))
+        this.assigns.push({ slot, value, scope, domain });
     }
     for (const { kind, address, width, next } of this.holds) {
       if (kind === 'latch') this.latches.push(...this.#assignsTo(address, width, next));

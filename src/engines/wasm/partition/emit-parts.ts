@@ -131,7 +131,7 @@ export class PartsBuilder {
 
   #flag<T extends Pick<Flagged, 'active'>>(some: readonly T[], workOf: (one: T) => number): (T & Flagged)[] {
     const word = this.slot(FLAGS_A_WORD);
-    return some.map((one, i) => ({ ...one, word, bit: 1 << i, work: workOf(one) }));
+    return some.map((one, i) => Object.assign({}, one, { word, bit: 1 << i, work: workOf(one) }));
   }
 
   #noteRead(flagged: Flagged, storage: Storage, port?: NodeInput): void {
