@@ -2,7 +2,6 @@
 import { diskFiles } from './engines/files/disk.ts';
 import type { HandoverOptions } from './engines/four-state/handover.ts';
 import type { DividedDesign } from './engines/mixed/design.ts';
-import { processDesign } from './engines/processes/design.ts';
 import { encodeSaved } from './engines/saved/format.ts';
 import { recording } from './engines/saved/sources.ts';
 import { type Elaborated, flattenAndCache } from './frontend/elaborate.ts';
@@ -32,7 +31,10 @@ export async function buildIn(options: SourceOptions, mode: BuiltInOptions): Pro
   const disk = diskFiles(read.files.cwd, read.dataDirs, named);
   return {
     ...(processes
-      ? { ...processDesign(read.design, fourState, disk), cause: 'that was asked for' }
+      ? {
+          ...(await import('./engines/processes/design.ts')).processDesign(read.design, fourState, disk),
+          cause: 'that was asked for',
+        }
       : fourState
         ? (await import('./engines/four-state/design.ts')).fourStateDesign(read.design, disk, mode)
         : (await import('./engines/mixed/design.ts')).dividedDesign(read.design, disk, mode)),

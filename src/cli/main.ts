@@ -1,13 +1,6 @@
 #!/usr/bin/env node
-import { createProgram } from './program.ts';
-import { reportFailure } from './report.ts';
+import module from 'node:module';
 
-// `pinbench run ... | head` is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') process.exitCode = reportFailure(error);
-});
-createProgram()
-  .parseAsync()
-  .catch((error: unknown) => {
-    process.exitCode = reportFailure(error);
-  });
+// From Node 22 on. It covers only what is imported afterwards.
+(module as { enableCompileCache?(): void }).enableCompileCache?.();
+void import('./program.ts').then(({ main }) => main());

@@ -7,6 +7,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import { addBuild } from './build.ts';
 import { addInit } from './init.ts';
 import { addPlay } from './play.ts';
+import { reportFailure } from './report.ts';
 import { addRun } from './run.ts';
 import { addSynth } from './synth.ts';
 import { addTypes } from './types.ts';
@@ -26,4 +27,16 @@ export function createProgram(): Command {
   addInit(program);
   addBuild(program);
   return program;
+}
+
+export async function main(): Promise<void> {
+  // `pinbench run ... | head` is no fault.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') process.exitCode = reportFailure(error);
+  });
+  try {
+    await createProgram().parseAsync();
+  } catch (error) {
+    process.exitCode = reportFailure(error);
+  }
 }

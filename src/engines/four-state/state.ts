@@ -6,7 +6,7 @@ import { RAIL } from '../../compiler/rails/statements.ts';
 import { defaultValue, type Value } from '../../compiler/values/value.ts';
 import { isSame, type Vector } from '../../compiler/values/vector.ts';
 import type { LogicSignal } from '../../kernel/logic.ts';
-import { type AcyclicNodes, breakLoops } from '../../netlist/loops/break-loops.ts';
+import { breakLoops } from '../../netlist/loops/break-loops.ts';
 import { type Netlist, type NodeId, pathOf } from '../../netlist/netlist.ts';
 import { toWord, type Word } from '../../values/bits.ts';
 import { fromPlanes, knownPlane, valuePlane, vectorOf } from '../mixed/planes.ts';
@@ -86,7 +86,6 @@ export class KeptState {
   readonly memories: KeptMemory[] = [];
   /** The variables that cannot be found in the netlist: they have no signal there, or share a name with another. */
   readonly lost = new Set<Variable>();
-  #acyclic: AcyclicNodes | undefined;
 
   constructor(variables: Iterable<Variable>, netlist: Netlist, machine: Machine) {
     const signals = new Map(netlist.signals.map((signal) => [pathOf(netlist, signal), signal.node]));
@@ -147,8 +146,7 @@ export class KeptState {
     visit: (variable: Variable, home: Home, value: Vector) => void,
     withMemories = true,
   ): void {
-    this.#acyclic ??= breakLoops(logic.machine.library.netlist);
-    const values = valuesIn(logic.machine, this.#acyclic);
+    const values = valuesIn(logic.machine, breakLoops(logic.machine.library.netlist));
     for (const { variable, width, home, signals } of this.vectors) {
       const [word, rail] = signals.map(({ node }) => toWord(values[node], width));
       const value = rail === undefined ? vectorOf(word, width) : fromPlanes(word, rail, width);

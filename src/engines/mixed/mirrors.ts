@@ -97,6 +97,7 @@ export class WindowReader {
 
   constructor(signal: NodeSignal, machine: Machine, mirrors: readonly Mirror[]) {
     this.#signal = signal;
+    signal.isReadOften = true;
     this.#machine = machine;
     this.#mirrors = mirrors;
   }

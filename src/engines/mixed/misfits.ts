@@ -3,7 +3,6 @@ import type { ElaboratedDesign, Variable } from '../../compiler/design/design.ts
 import { NotStatic } from '../../compiler/lower/reasons.ts';
 import type { Sides } from '../../compiler/partition/sides.ts';
 import { breakLoops } from '../../netlist/loops/break-loops.ts';
-import { cyclesIn } from '../../netlist/loops/cycles.ts';
 import { pathOf } from '../../netlist/netlist.ts';
 import { nameOf } from '../processes/names.ts';
 import type { Wiring } from './wiring.ts';
@@ -11,8 +10,6 @@ import type { Wiring } from './wiring.ts';
 /** The wires that close the gate loops which reach an output with no register between. */
 function loopsBehindOutputs({ netlist, hasLoops, feedsOutputs }: Wiring): string[] {
   if (!hasLoops) return [];
-  const cone = [...feedsOutputs.keys()].filter((id) => feedsOutputs[id]);
-  if (cyclesIn(netlist.nodes, cone).length === 0) return [];
   const closing = breakLoops(netlist).holds.filter(({ kind, wire }) => kind === 'feedback' && feedsOutputs[wire]);
   const wires = new Set(closing.map(({ wire }) => wire));
   return netlist.signals.filter(({ node }) => wires.has(node)).map((signal) => pathOf(netlist, signal));

@@ -69,7 +69,15 @@ function closingWires(
   return closing;
 }
 
+const broken = new WeakMap<Netlist, AcyclicNodes>();
+
+/** It is worked out once for each netlist. */
 export function breakLoops(netlist: Netlist): AcyclicNodes {
+  if (!broken.has(netlist)) broken.set(netlist, withoutLoops(netlist));
+  return broken.get(netlist) as AcyclicNodes;
+}
+
+function withoutLoops(netlist: Netlist): AcyclicNodes {
   const origins = new Map<NodeId, WireOrigin>();
   const holds: Hold[] = [];
   const nodes = [...netlist.nodes];

@@ -1,5 +1,5 @@
 import type { Bank } from '../../../netlist/banks.ts';
-import { type AcyclicNodes, breakLoops } from '../../../netlist/loops/break-loops.ts';
+import { breakLoops } from '../../../netlist/loops/break-loops.ts';
 import type { Netlist } from '../../../netlist/netlist.ts';
 import { splitHeader, withHeader } from '../../../values/framing.ts';
 import { Circuit, type Force, type Probe } from '../circuit/circuit.ts';
@@ -99,7 +99,6 @@ export class ProgramLibrary {
   readonly #store: ProgramStore | undefined;
   readonly #loaded = new Map<string, LoadedProgram<unknown>>();
   readonly #analyses = new Map<string, Analysis>();
-  #acyclic: AcyclicNodes | undefined;
 
   constructor(netlist: Netlist, optimisations: Optimisations, store?: ProgramStore) {
     this.netlist = netlist;
@@ -170,11 +169,10 @@ export class ProgramLibrary {
   #analysisWith(forces: readonly Force[]): Analysis {
     const key = JSON.stringify(forces);
     const analyses = this.#analyses;
-    this.#acyclic ??= breakLoops(this.netlist);
     const { fills, eager } = this.optimisations;
     const shortestFill = !fills ? Number.POSITIVE_INFINITY : eager ? 2 : SHORTEST_FILL;
     const analysis = analyses.get(key) ?? {
-      circuit: new Circuit(this.netlist, this.#acyclic, this.layout, forces, shortestFill),
+      circuit: new Circuit(this.netlist, breakLoops(this.netlist), this.layout, forces, shortestFill),
     };
     analyses.delete(key);
     analyses.set(key, analysis);

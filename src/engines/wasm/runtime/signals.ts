@@ -77,6 +77,8 @@ export class NodeSignal implements ProbedSignal {
   readonly kind: LogicSignal['kind'];
   readonly driven: LogicSignal | undefined;
   readonly probe: NodeId;
+  /** A promise, made before the first read, that spares compiling all the logic behind it. */
+  isReadOften = false;
   readonly #owner: SignalOwner;
   readonly #machine: Machine;
   /** The address of the input, or of the one register, that holds just this. */
@@ -127,7 +129,7 @@ export class NodeSignal implements ProbedSignal {
       this.#address = (node.op === 'input' ? layout.inputs : layout.registers)[node.index];
       return;
     }
-    this.#reader = new Reader(machine, this.probe);
+    this.#reader = new Reader(machine, this.probe, this.isReadOften);
   }
 
   /** Gives the address at which its present value then lies. */
