@@ -7,6 +7,11 @@ const COMMON = ['diagnostics', 'values'];
 /** Stands for Node's own modules. What does not reach it runs in a browser. */
 const NODE = 'node';
 
+/** The files of platform/ that write to the disk and know no simulation. Each may import those before it. */
+const DISK = ['destination', 'write-whole', 'files', 'hang-up', 'background-writer', 'draft'].map(
+  (name) => `platform/${name}.ts`,
+);
+
 const ROOMS = {
   diagnostics: [],
   values: [],
@@ -14,8 +19,7 @@ const ROOMS = {
   netlist: [],
   cache: [NODE],
   tools: [NODE],
-  'platform/destination.ts': [NODE],
-  'platform/write-whole.ts': [NODE, 'platform/destination.ts'],
+  ...Object.fromEntries(DISK.map((file, at) => [file, [NODE, ...DISK.slice(0, at)]])),
   kernel: [],
   compiler: ['netlist'],
   frontend: [NODE, 'cache', 'tools', 'netlist', 'compiler'],
@@ -25,7 +29,8 @@ const ROOMS = {
   parts: ['kernel'],
   models: ['kernel'],
   'engines/files': [],
-  'engines/files/disk.ts': [NODE, 'platform/write-whole.ts', 'frontend', 'engines/files'],
+  'engines/files/spool.ts': [NODE, ...DISK, 'engines/files'],
+  'engines/files/disk.ts': [NODE, ...DISK, 'frontend', 'engines/files', 'engines/files/spool.ts'],
   'engines/lockstep': ['kernel'],
   'engines/wasm': ['kernel', 'netlist', 'wasm'],
   'engines/processes': ['kernel', 'compiler', 'frontend', 'engines/files'],
@@ -45,17 +50,8 @@ const ROOMS = {
   ],
   explain: ['kernel', 'netlist', 'compiler', 'waves', 'engines/files', 'engines/processes', 'engines/saved'],
   testbench: ['kernel', 'waves', 'coverage', 'explain'],
-  platform: [
-    NODE,
-    'cache',
-    'platform/destination.ts',
-    'platform/write-whole.ts',
-    'waves',
-    'coverage',
-    'frontend',
-    'testbench',
-  ],
-  synth: [NODE, 'cache', 'tools', 'platform/write-whole.ts', 'platform', 'netlist', 'compiler', 'frontend', 'waves'],
+  platform: [NODE, 'cache', ...DISK, 'waves', 'coverage', 'frontend', 'testbench'],
+  synth: [NODE, 'cache', 'tools', ...DISK, 'platform', 'netlist', 'compiler', 'frontend', 'waves'],
 };
 
 /** The files directly in src/ choose an engine and make up the public API, so they may import all of the above. */
