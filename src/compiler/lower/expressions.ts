@@ -184,7 +184,7 @@ export class Expressions implements Evaluator {
   }
 
   assign(target: Expression, values: readonly NodeId[], isDeferred: boolean): void {
-    const root = this.references.tables && rootOf(target);
+    const root = this.references.tables && (rootOf(target) ?? target);
     if (root && isTabled(root.type)) {
       // A block cannot read what it assigns with `<=`, and no other block can read a tabled variable that changes.
       if (isDeferred) return;

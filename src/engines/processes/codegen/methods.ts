@@ -22,5 +22,7 @@ export function inlineMethod(node: Builtin, unit: CodeUnit): string | undefined 
     return `(${item}=${isAggregate(second.type) ? `copyOf(${text})` : text},${taken},${items}.push(${item}),${changed})`;
   }
   const whenEmpty = `${unit.link((machine) => implementationOf(node, machine), node)}(${referenceText(queue, unit)})`;
-  return `((${taken}).length>0?(${item}=takeFirst(${items}),${changed},${item}):${whenEmpty})`;
+  // Only a queue that a `ref` points into has markers to move.
+  const front = `${items}.markers===undefined?${items}.shift():takeFirst(${items})`;
+  return `((${taken}).length>0?(${item}=${front},${changed},${item}):${whenEmpty})`;
 }
