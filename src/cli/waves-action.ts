@@ -43,7 +43,8 @@ function bytesOf(file: string): Uint8Array {
     const stored = readFileSync(file);
     // A file that is cut off gives what there is.
     const options = { maxOutputLength: LARGEST_FILE, finishFlush: 2 };
-    return stored[0] === 0x1f && stored[1] === 0x8b ? gunzipSync(stored, options) : stored;
+    const bytes = stored[0] === 0x1f && stored[1] === 0x8b ? gunzipSync(stored, options) : stored;
+    return bytes[0] >= 0xfe && !isFst(bytes) ? new TextEncoder().encode(decodeText(bytes)) : bytes;
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (error instanceof PinbenchError || code === 'ERR_BUFFER_TOO_LARGE') throw tooLarge;

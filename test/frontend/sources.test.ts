@@ -27,12 +27,15 @@ describe('a file gives the same design however it was saved', () => {
   });
 });
 
-test.each(['utf8', 'utf16le'] as const)('a string that was saved as %s prints as it was typed', async (form) => {
-  const source = Buffer.from('module top; initial $write("5 µs at 20 °C"); endmodule', form);
-  const printed: string[] = [];
-  await run(await compile(sourcesOf({ 'top.v': source })), { onPrint: (text) => printed.push(text) });
-  expect(printed.join('')).toBe('5 µs at 20 °C');
-});
+test.each(['latin1', 'utf8', 'utf16le'] as const)(
+  'a string that was saved as %s prints as it was typed',
+  async (form) => {
+    const source = Buffer.from('module top; initial $write("5 µs at 20 °C"); endmodule', form);
+    const printed: string[] = [];
+    await run(await compile(sourcesOf({ 'top.v': source })), { onPrint: (text) => printed.push(text) });
+    expect(printed.join('')).toBe('5 µs at 20 °C');
+  },
+);
 
 test('no path, top or parameter can become a command', async () => {
   const name = '-é; !echo "x"/TOP.V';
