@@ -18,6 +18,8 @@ export class Content {
   bytes: Uint8Array;
   length: number;
   readonly #name: string;
+  #viewed: Uint8Array | undefined;
+  #view: DataView | undefined;
   #spooled = 0;
   #spool: Spool | undefined;
   #openSpool: (() => Spool | undefined) | undefined;
@@ -27,6 +29,12 @@ export class Content {
     this.bytes = bytes;
     this.length = bytes.length;
     this.#openSpool = openSpool;
+  }
+
+  get view(): DataView {
+    const { bytes } = this;
+    if (this.#viewed !== bytes) [this.#viewed, this.#view] = [bytes, new DataView(bytes.buffer, bytes.byteOffset)];
+    return this.#view as DataView;
   }
 
   get size(): number {

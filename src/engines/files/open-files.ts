@@ -14,7 +14,7 @@ export interface FileSystem {
 /** Lays values out in up to `most` bytes, and gives where it has ended, or -1 if it cannot. */
 export interface ByteWriter<Values> {
   readonly most: number;
-  write(values: Values, bytes: Uint8Array, start: number): number;
+  write(values: Values, bytes: DataView, start: number): number;
 }
 
 export class OpenFile {
@@ -77,7 +77,7 @@ export class OpenFile {
     const content = this.#content;
     if (!this.#appends && this.position !== content.size) return false;
     content.makeRoom(writer.most);
-    const end = writer.write(values, content.bytes, content.length);
+    const end = writer.write(values, content.view, content.length);
     if (end < 0) return false;
     content.length = end;
     this.position = content.size;

@@ -120,21 +120,28 @@ export class Commits {
 
   /** Whether the edges of clocks can bypass the regions, when no process waits for them. */
   get takesLoneEdges(): boolean {
-    return this.#delay === 0 && !this.#inRounds;
+    return this.#delay === 0;
   }
 
   canTakeEdge(feed: Feed): boolean {
-    return feed.toggle !== 0 && this.#delay === 0 && this.isPoweredUp && this.#logic.atRest;
+    return !feed.feedsOutputs && this.#delay === 0 && this.isPoweredUp && this.#logic.atRest;
   }
 
   /** While it is idle: samples and commits at once. */
   takeEdge(feed: Feed, level: number): void {
     feed.word = level;
-    if (level === 0 && !feed.hearsFall && this.#pattern === undefined) {
+    if (feed.toggle === 0) {
+      this.payFall();
+      feed.signal.write(level);
+      if (this.#logic.takeRound(true)) {
+        this.#open();
+        this.outputsChanged();
+        return;
+      }
+    } else if (level === 0 && !feed.hearsFall && this.#pattern === undefined) {
       this.#owesFall = true;
       return;
-    }
-    this.#runEdges(feed.toggle);
+    } else this.#runEdges(feed.toggle);
     this.#logic.evaluate();
     this.#owner.echoResets();
     this.#owner.refresh();
@@ -375,7 +382,7 @@ export class Commits {
     if (this.#toggles !== 0 && logic.atRest && !inRounds) this.#runEdges(this.#toggles);
     else this.spill();
     if (endsPowerUp) logic.start();
-    else if (inRounds) return logic.takeRound();
+    else if (inRounds) return logic.takeRound(!this.#scheduler.hasUpdates);
     logic.evaluate();
     return false;
   }

@@ -16,8 +16,11 @@ export class Mirror {
   readonly index: number;
   readonly cell: Cell;
   /** As a window last showed it. */
-  readonly entries: Uint32Array;
-  /** The cell may not hold what `entries` does. */
+  readonly #entries: Uint32Array;
+  /** Their number, and the first of them, for the usual look that finds nothing new. */
+  readonly size: number;
+  first = 0;
+  /** The cell may not hold that. */
   isStale = true;
   /** Called when a process first writes it. */
   onFirstWrite: (() => void) | undefined = undefined;
@@ -29,15 +32,23 @@ export class Mirror {
     this.output = output;
     this.cell = cell;
     this.#floats = floats;
-    this.entries = new Uint32Array(entriesFor(output.width) * (floats ? 2 : 1));
+    this.size = entriesFor(output.width) * (floats ? 2 : 1);
+    this.#entries = new Uint32Array(this.size);
   }
 
   /** What the netlist compares it with, to tell whether there is news. */
   get seen(): Word {
-    return readEntries(this.entries, 0, this.#floats ? 32 * this.entries.length : this.output.width);
+    return readEntries(this.#entries, 0, this.#floats ? 32 * this.size : this.output.width);
   }
 
-  follow(): void {
+  differsFrom(words: Uint32Array, start: number): boolean {
+    for (let at = 0; at < this.size; at++) if (this.#entries[at] !== words[start + at]) return true;
+    return false;
+  }
+
+  follow(words: Uint32Array, start: number): void {
+    for (let at = 0; at < this.size; at++) this.#entries[at] = words[start + at];
+    this.first = words[start] | 0;
     this.isStale = false;
     this.#isFollowing = true;
     this.cell.set(this.#shown());
@@ -45,9 +56,9 @@ export class Mirror {
   }
 
   #shown(): Vector {
-    const { entries } = this;
+    const entries = this.#entries;
     const { width, rail } = this.output;
-    if (width <= 32 && !this.#floats) return entries[0] | 0;
+    if (width <= 32 && !this.#floats) return this.first;
     const word = readEntries(entries, 0, width);
     if (!this.#floats) return vectorOf(word, width);
     const second = readEntries(entries, entries.length / 2, width);
@@ -106,17 +117,15 @@ export class WindowReader {
     const mirrors = this.#mirrors;
     if (mirrors.length === 0) return;
     let at = this.#signal.compute() >>> 2;
+    let { words } = this.#machine;
     for (let index = 0; index < mirrors.length; index++) {
       const mirror = mirrors[index];
-      const { entries } = mirror;
-      const { words } = this.#machine;
-      let hasChanged = mirror.isStale;
-      for (let entry = 0; entry < entries.length; entry++, at++) {
-        if (entries[entry] === words[at]) continue;
-        entries[entry] = words[at];
-        hasChanged = true;
+      const next = at + mirror.size;
+      if (mirror.isStale || mirror.first !== (words[at] | 0) || (mirror.size > 1 && mirror.differsFrom(words, at))) {
+        mirror.follow(words, at);
+        ({ words } = this.#machine);
       }
-      if (hasChanged) mirror.follow();
+      at = next;
     }
   }
 

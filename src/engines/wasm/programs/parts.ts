@@ -100,8 +100,13 @@ class RoundsBuilder {
     return g.or(resets, mask(groups.map(({ cause }) => cause.kind === 'start')));
   }
 
-  /** Makes the flagged transfers among those that `due` gives, and sets the local if there were any. */
-  #transfer(fn: FunctionBuilder, due: (transfers: TransferWord) => Expr, remembers: boolean, any: number): void {
+  /** Calls `act` for each word that has flagged transfers among those that `due` gives, with their flags in a local. */
+  #eachDue(
+    fn: FunctionBuilder,
+    due: (transfers: TransferWord) => Expr,
+    alongside: readonly Assign[],
+    act: (word: TransferWord, flags: number) => void,
+  ): void {
     const parts = this.#parts;
     const fromKept = parts.fromKept();
     // Runs of words with one mask, since actions must keep their order.
@@ -112,22 +117,43 @@ class RoundsBuilder {
       else if (!isZero(mask)) runs.push({ mask, words: [word] });
     }
     const assigns: Assign[] = runs.map(({ mask }) => ({ slot: parts.slot(FLAGS_A_WORD), value: mask }));
-    const levels = new Map(this.#edgeRows.map((row) => [this.#slotBefore(row), row.level]));
-    const remembered = remembers ? [...levels].map(([slot, value]) => ({ slot, value })) : [];
-    compileStep(this.#module, mapStep(assigning([...assigns, ...remembered]), fromKept)).emit(fn);
+    compileStep(this.#module, mapStep(assigning([...assigns, ...alongside]), fromKept)).emit(fn);
     const flags = fn.local(wasm.I32);
     for (const [i, { words }] of runs.entries()) {
       fn.getSlot(assigns[i].slot).block(wasm.IF, () => {
-        for (const { word, index, enabled } of words) {
-          const mask = fromKept(enabled);
+        for (const transfers of words) {
+          const mask = fromKept(transfers.enabled);
           if (isConst(mask)) fn.constant(mask.value);
           else fn.getSlot(mask);
-          fn.getSlot(word).numeric('and').getSlot(assigns[i].slot).numeric('and').tee(flags);
-          fn.block(wasm.IF, () => fn.get(flags).op(wasm.CALL, index).constant(CHANGED).set(any));
+          fn.getSlot(transfers.word).numeric('and').getSlot(assigns[i].slot).numeric('and').tee(flags);
+          fn.block(wasm.IF, () => act(transfers, flags));
         }
       });
     }
     fn.free(flags);
+  }
+
+  /** Takes the present levels as those that the next edges start from. */
+  #remembering(): Assign[] {
+    const levels = new Map(this.#edgeRows.map((row) => [this.#slotBefore(row), row.level]));
+    return [...levels].map(([slot, value]) => ({ slot, value }));
+  }
+
+  /** Makes the flagged transfers among those that `due` gives, and sets the local if there were any. */
+  #transfer(fn: FunctionBuilder, due: (transfers: TransferWord) => Expr, remembers: boolean, any: number): void {
+    this.#eachDue(fn, due, remembers ? this.#remembering() : [], ({ index }, flags) =>
+      fn.get(flags).op(wasm.CALL, index).constant(CHANGED).set(any),
+    );
+  }
+
+  /** Takes a round if that would change nothing, and otherwise only says so. */
+  #finish(fn: FunctionBuilder): void {
+    const giveUp = (): unknown => fn.constant(UNSETTLED).op(wasm.RETURN);
+    fn.op(wasm.CALL, this.#evaluate);
+    for (const { word, groups } of this.#parts.transfers)
+      if (groups[0].cause.kind === 'feedback') fn.getSlot(word).block(wasm.IF, giveUp);
+    this.#eachDue(fn, (word) => this.#triggered(word), [], giveUp);
+    compileStep(this.#module, mapStep(assigning(this.#remembering()), this.#parts.fromKept())).emit(fn);
   }
 
   /** Repeats `body` while it sets its local. Returns from the function after as many rounds as its parameter. */
@@ -177,6 +203,7 @@ class RoundsBuilder {
         this.#transfer(fn, (word) => this.#triggered(word), true, again);
       }),
     );
+    this.#add('finish', (fn) => this.#finish(fn));
     this.#add('prime', (fn, changed) => {
       this.#update(fn, changed);
       this.#transfer(fn, (word) => this.#open(word), true, changed);
@@ -204,7 +231,7 @@ class RoundsBuilder {
   }
 }
 
-/** Adds `enter()`, `leave()`, `evaluate()`, which runs the flagged parts, and `settle(rounds)`, `prime(rounds)` and `start()` as in `settle.ts`. */
+/** Adds `enter()`, `leave()`, `finish()`, `evaluate()`, which runs the flagged parts, and `settle(rounds)`, `prime(rounds)` and `start()` as in `settle.ts`. */
 export function addParts(module: ModuleBuilder, circuit: Circuit, mesh: Mesh, activity: Activity): PartsDetails {
   module.style = 'straight';
   const parts = new PartsBuilder(module, circuit, mesh, activity);

@@ -172,10 +172,10 @@ export class WasmLogic implements Logic {
     this.disturbed();
   }
 
-  /** One round of settling, if any is due. Returns whether more may follow. */
-  takeRound(): boolean {
+  /** One round of settling, if any is due. Returns whether more may follow. `isAlone`: no input is to change with it. */
+  takeRound(isAlone: boolean): boolean {
     if (!this.#unsettled) return false;
-    this.#unsettled = (this.#settler()(1) & UNSETTLED) !== 0;
+    this.#unsettled = (this.#settler()(1, isAlone ? 1 : 0) & UNSETTLED) !== 0;
     if (!this.#unsettled) this.forcing.dropReleased();
     return this.#unsettled;
   }

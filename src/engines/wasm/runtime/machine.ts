@@ -111,7 +111,7 @@ export class Machine {
     const { address, stride } = this.library.layout.memories[memory];
     const at = address + word * stride;
     const { width } = this.library.netlist.memories[memory];
-    return stride < 4 ? (this.words[at >>> 2] >>> (8 * (at & 3))) & (2 ** width - 1) : this.read(at, width);
+    return stride < 4 ? (this.words[at >>> 2] >>> (8 * (at & 3))) & ((1 << width) - 1) : this.read(at, width);
   }
 
   writeWord(memory: number, word: number, value: Word): void {

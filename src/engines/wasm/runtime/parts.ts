@@ -43,17 +43,20 @@ export class Parts {
     return this.entered;
   }
 
-  /** Settles after a write from outside. That counts as a step, since a testbench may make every edge by hand. */
-  readonly settle = (rounds?: number): number => {
-    const { settle } = this.enter().exports;
+  /**
+   * Settles after a write from outside. That counts as a step, since a testbench may make every edge by hand. With
+   * `mayFinish`, a further round that would change nothing is not asked for.
+   */
+  readonly settle = (rounds?: number, mayFinish?: number): number => {
+    const { settle, finish } = this.enter().exports;
     const tuner = this.tuner as Tuner;
     const isSampled = tuner.due <= 0;
     if (isSampled) tuner.before(this.#machine);
     const outcome = settle(rounds);
-    if (outcome & UNSETTLED) return outcome;
+    if (outcome & UNSETTLED && (!mayFinish || finish() & UNSETTLED)) return outcome;
     if (isSampled) tuner.after(this.#machine);
     else tuner.due--;
-    return outcome;
+    return outcome & ~UNSETTLED;
   };
 
   /** Before the state is copied. */
