@@ -1,14 +1,14 @@
 import type {
   Effect,
   Memory,
+  NamedNode,
   Netlist,
+  NetlistScope,
   Node,
   NodeId,
   Op,
   Port,
   Register,
-  Scope,
-  Signal,
 } from '../../src/netlist/netlist.ts';
 
 /**
@@ -21,8 +21,8 @@ export class Sketch implements Netlist {
   readonly ports: Port[] = [];
   readonly registers: Register[] = [];
   readonly memories: Memory[] = [];
-  readonly scopes: Scope[] = [{ name: 'top', parent: -1 }];
-  readonly signals: Signal[] = [];
+  readonly scopes: NetlistScope[] = [{ name: 'top', parent: -1 }];
+  readonly signals: NamedNode[] = [];
   readonly effects: Effect[] = [];
   readonly derivedClocks = [];
 

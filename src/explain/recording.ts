@@ -4,7 +4,7 @@ import { copyOf, isIdentical, type Value } from '../compiler/values/value.ts';
 import { probes } from '../engines/processes/codegen/probes.ts';
 import { processDesign } from '../engines/processes/design.ts';
 import { storageOf } from '../engines/processes/parts.ts';
-import type { Machine } from '../engines/processes/runtime/machine.ts';
+import type { ProcessMachine } from '../engines/processes/runtime/machine.ts';
 import type { Reaction } from '../engines/processes/runtime/scheduler.ts';
 import type { Act } from '../kernel/journal.ts';
 import type { Design, Logic, LogicHost } from '../kernel/logic.ts';
@@ -55,7 +55,7 @@ function probedDesign(subject: ExplainedDesign): Design {
   const { design, fourState, disk } = subject;
   let probed = probedDesigns.get(subject);
   if (probed) return probed;
-  const recordingOf = ({ host }: Machine): Recording => recordings.get(host) as Recording;
+  const recordingOf = ({ host }: ProcessMachine): Recording => recordings.get(host) as Recording;
   for (const writer of subject.asProcesses.writers) {
     const { node, locals = [] } = writer.probe ?? {};
     if (node) probes.set(node, { locals, link: (machine) => recordingOf(machine).probe(writer, machine) });
@@ -100,7 +100,7 @@ export class Recording {
     this.now = now;
   }
 
-  listen(machine: Machine): () => void {
+  listen(machine: ProcessMachine): () => void {
     for (const [key, leaf] of this.leaves) {
       const { cell, get } = storageOf(leaf, machine);
       const track = this.tracks.get(key) as Track;
@@ -125,7 +125,7 @@ export class Recording {
     for (const note of this.#pending.splice(0)) note.landed = this.count;
   };
 
-  probe(writer: Writer, { scheduler }: Machine): (...locals: Value[]) => void {
+  probe(writer: Writer, { scheduler }: ProcessMachine): (...locals: Value[]) => void {
     const track = this.tracks.get(writer);
     return (...locals) => {
       this.count++;

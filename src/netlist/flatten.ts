@@ -4,9 +4,9 @@ import { suggestName } from '../diagnostics/nearest.ts';
 import { ones } from '../values/bits.ts';
 import { deriveClocks } from './clock-sources.ts';
 import { runsIn } from './evaluate.ts';
-import type { Driver, Hierarchy, Net } from './hierarchy.ts';
+import type { Hierarchy, ModuleNet, SliceDriver } from './hierarchy.ts';
 import { type FlatNet, Instances } from './instantiate.ts';
-import { type Netlist, type Node, type NodeId, type Port, pathOf, type Signal } from './netlist.ts';
+import { type NamedNode, type Netlist, type Node, type NodeId, type Port, pathOf } from './netlist.ts';
 import { bindReferences, blockingClocks } from './references.ts';
 import { type SharedNet, TriStates } from './tristate.ts';
 
@@ -30,7 +30,7 @@ class Flattener {
   private readonly shared = new Map<NodeId, SharedNet>();
   private readonly sharedNets = new Map<FlatNet, NodeId>();
   /** One for each net of the source, however many instances share the fault. */
-  private readonly diagnostics = new Map<Net, Diagnostic>();
+  private readonly diagnostics = new Map<ModuleNet, Diagnostic>();
 
   constructor(hierarchy: Hierarchy, undrivenFloats: boolean) {
     this.undrivenFloats = undrivenFloats;
@@ -95,7 +95,7 @@ class Flattener {
   }
 
   /** Drives with their power-up value the bits that nothing else drives. */
-  private keep({ drivers }: FlatNet, { given, value, floating }: NonNullable<Net['kept']>): void {
+  private keep({ drivers }: FlatNet, { given, value, floating }: NonNullable<ModuleNet['kept']>): void {
     const { builder } = this.design;
     const left = drivers.reduce((mask, driver) => mask & ~this.maskOf(driver), given);
     for (const { low, width } of runsIn(left & floating)) drivers.push({ offset: low, node: builder.floating(width) });
@@ -104,8 +104,8 @@ class Flattener {
   }
 
   /** Sorts drivers into as few lists as can be, in each of which no two overlap. */
-  private layersOf(drivers: readonly Driver[]): Driver[][] {
-    const layers: Driver[][] = [[]];
+  private layersOf(drivers: readonly SliceDriver[]): SliceDriver[][] {
+    const layers: SliceDriver[][] = [[]];
     for (const driver of drivers.toSorted((a, b) => a.offset - b.offset)) {
       const room = layers.find((layer) => {
         const last = layer.at(-1);
@@ -117,7 +117,7 @@ class Flattener {
     return layers;
   }
 
-  private fillGaps(layer: readonly Driver[], width: number, floats: boolean): NodeId {
+  private fillGaps(layer: readonly SliceDriver[], width: number, floats: boolean): NodeId {
     const { builder } = this.design;
     const parts: NodeId[] = [];
     let end = 0;
@@ -133,7 +133,7 @@ class Flattener {
     return builder.concat(parts);
   }
 
-  private maskOf({ offset, node }: Driver): bigint {
+  private maskOf({ offset, node }: SliceDriver): bigint {
     return ones(this.design.builder.width(node)) << BigInt(offset);
   }
 
@@ -175,10 +175,10 @@ class Flattener {
     const firm = net.drivers.map(
       (driver) => this.maskOf(driver) & ~(triStates.floats(driver.node) << BigInt(driver.offset)),
     );
-    const placesOf = (drivers: readonly Driver[]): string =>
+    const placesOf = (drivers: readonly SliceDriver[]): string =>
       [...new Set(drivers.flatMap(({ place }) => (place ? `${place.file}:${place.line}` : [])))].join(', ');
     // An open drain that a parameter holds low cannot be told from a plain 0, and any number of those agree.
-    const isLow = ({ node }: Driver): boolean => builder.valueOf(node) === 0n;
+    const isLow = ({ node }: SliceDriver): boolean => builder.valueOf(node) === 0n;
     let taken = 0n;
     for (const mask of firm) {
       const rivals = taken & mask ? net.drivers.filter((_, other) => firm[other] & mask) : [];
@@ -219,7 +219,7 @@ class Flattener {
   }
 }
 
-function signalOf({ name, scope, node, stored, declared }: FlatNet, triStates: TriStates): Signal {
+function signalOf({ name, scope, node, stored, declared }: FlatNet, triStates: TriStates): NamedNode {
   const { range, place } = declared;
   const signal = { name, scope, node, range, stored, place };
   return triStates.floats(node) ? { ...signal, driven: triStates.driven(node) } : signal;

@@ -3,7 +3,7 @@
  * `flatten` turns it into a `Netlist`. Node, scope, register and memory numbers count within their module.
  */
 import type { SourcePlace } from '../diagnostics/diagnostic.ts';
-import type { DerivedClock, Effect, Memory, NodeId, Op, Range, Register, Scope } from './netlist.ts';
+import type { DeclaredRange, DerivedClock, Effect, Memory, NetlistScope, NodeId, Op, Register } from './netlist.ts';
 
 /**
  * A node while a graph is being built. Three more ops stand for the third state until `flatten` removes them:
@@ -23,7 +23,7 @@ export interface DraftNode {
 }
 
 /** Drives as many bits of a net as the node is wide. */
-export interface Driver {
+export interface SliceDriver {
   readonly offset: number;
   readonly node: NodeId;
   readonly place?: SourcePlace;
@@ -37,7 +37,7 @@ export interface Alias {
 }
 
 /** A net or a variable. */
-export interface Net {
+export interface ModuleNet {
   readonly name: string;
   readonly scope: number;
   /** The user did not name it. */
@@ -45,8 +45,8 @@ export interface Net {
   /** Its `wire` node, whose argument `flatten` fills in from the drivers. */
   readonly node: NodeId;
   /** The drivers within the module, other than instances. */
-  readonly drivers: readonly Driver[];
-  readonly range: Range;
+  readonly drivers: readonly SliceDriver[];
+  readonly range: DeclaredRange;
   /** Written by procedural code. */
   readonly variable?: boolean;
   readonly stored?: boolean;
@@ -83,7 +83,7 @@ export interface Connection {
   readonly targets?: readonly NetSlice[];
 }
 
-export interface Instance {
+export interface Submodule {
   readonly name: string;
   readonly scope: number;
   /** Index into `Hierarchy.modules`. */
@@ -114,13 +114,13 @@ export interface Module {
   /** Unique in a design. */
   readonly id: string;
   readonly nodes: readonly DraftNode[];
-  readonly nets: readonly Net[];
+  readonly nets: readonly ModuleNet[];
   readonly ports: readonly ModulePort[];
-  readonly instances: readonly Instance[];
+  readonly instances: readonly Submodule[];
   readonly registers: readonly ModuleRegister[];
   readonly memories: readonly ModuleMemory[];
   /** Scope 0 is the module itself; the rest are its named blocks. */
-  readonly scopes: readonly Scope[];
+  readonly scopes: readonly NetlistScope[];
   readonly effects: readonly Effect[];
   /** For the primitive that makes a clock: port 0 is the reference and port 1 the clock. */
   readonly clock?: Pick<DerivedClock, 'multiply' | 'divide' | 'phasePs' | 'duty' | 'lag'> & {

@@ -2,25 +2,34 @@
 import type { SourcePlace } from '../diagnostics/diagnostic.ts';
 import { Builder } from './builder.ts';
 import { bitsOf } from './evaluate.ts';
-import type { Alias, Driver, Hierarchy, Instance, Module, ModuleRegister, Net, NetSlice } from './hierarchy.ts';
+import type {
+  Alias,
+  Hierarchy,
+  Module,
+  ModuleNet,
+  ModuleRegister,
+  NetSlice,
+  SliceDriver,
+  Submodule,
+} from './hierarchy.ts';
 import {
   type Effect,
   type Memory,
   type MemoryWrite,
+  type NetlistScope,
   type NodeId,
   pathOf,
-  type Scope,
   type Trigger,
 } from './netlist.ts';
 
 /** One instance's copy of a net. */
 export interface FlatNet {
-  readonly declared: Net;
+  readonly declared: ModuleNet;
   readonly name: string;
   readonly scope: number;
   readonly node: NodeId;
   readonly width: number;
-  drivers: Driver[];
+  drivers: SliceDriver[];
   stored: boolean;
   pullUp: bigint;
   pullDown: bigint;
@@ -63,7 +72,7 @@ export class Instances {
   readonly nets: FlatNet[] = [];
   readonly registers: ModuleRegister[] = [];
   readonly memories: Memory[] = [];
-  readonly scopes: Scope[] = [];
+  readonly scopes: NetlistScope[] = [];
   readonly effects: Effect[] = [];
   readonly clockSources: ClockInstance[] = [];
   /** The top module's nets. */
@@ -205,7 +214,7 @@ export class Instances {
     return aliasWrites;
   }
 
-  private connect(instance: Instance, inner: readonly FlatNet[], outer: readonly FlatNet[], base: number): void {
+  private connect(instance: Submodule, inner: readonly FlatNet[], outer: readonly FlatNet[], base: number): void {
     const { ports } = this.modules[instance.module];
     const { place } = instance;
     for (const port of ports) {
@@ -244,7 +253,7 @@ export class Instances {
   /** Moves a net's drivers and pulls out to its parent's nets, and has it follow them. */
   private join(net: FlatNet, targets: readonly NetSlice[], outer: readonly FlatNet[]): void {
     const { builder } = this;
-    const followed: Driver[] = [];
+    const followed: SliceDriver[] = [];
     let start = 0;
     for (const { net: index, offset, width } of targets) {
       const target = outer[index];

@@ -100,7 +100,7 @@ export interface MemoryWrite {
 }
 
 /** An index range as declared: `[left:right]`. */
-export interface Range {
+export interface DeclaredRange {
   readonly left: number;
   readonly right: number;
 }
@@ -120,7 +120,7 @@ export interface Memory {
 }
 
 /** A module instance or a named block. Scope 0 is the top module, and a parent comes before its children. */
-export interface Scope {
+export interface NetlistScope {
   readonly name: string;
   /** -1 for the top. */
   readonly parent: number;
@@ -129,7 +129,7 @@ export interface Scope {
 }
 
 /** Something that the user named. */
-export interface Signal {
+export interface NamedNode {
   /** The name within its scope. */
   readonly name: string;
   readonly scope: number;
@@ -137,7 +137,7 @@ export interface Signal {
   readonly node: NodeId;
   /** For a tri-state signal, which bits have a driver. The others read 0. */
   readonly driven?: NodeId;
-  readonly range: Range;
+  readonly range: DeclaredRange;
   /** Declared as a variable and held in registers, as against a net or combinational logic. */
   readonly stored: boolean;
   readonly place?: SourcePlace;
@@ -219,8 +219,8 @@ export interface Netlist {
   readonly ports: readonly Port[];
   readonly registers: readonly Register[];
   readonly memories: readonly Memory[];
-  readonly scopes: readonly Scope[];
-  readonly signals: readonly Signal[];
+  readonly scopes: readonly NetlistScope[];
+  readonly signals: readonly NamedNode[];
   readonly effects: readonly Effect[];
   readonly derivedClocks: readonly DerivedClock[];
   /** The source's types and parameters, encoded as `NameTable` reads them. */

@@ -11,7 +11,7 @@ import {
 } from '../design/walk.ts';
 import { NotStatic } from './reasons.ts';
 
-export interface Block {
+export interface SurveyedBlock {
   readonly kind: 'initial' | 'clocked' | 'combinational';
   readonly process: Process;
   /** Without its event control. */
@@ -27,7 +27,7 @@ function splitControl(body: Statement): Extract<Statement, { kind: 'timed' }> | 
   return { ...first, body: { ...body, body: [first.body, ...body.body.slice(1)] } };
 }
 
-export function blockOf(process: Process): Block {
+export function blockOf(process: Process): SurveyedBlock {
   const { kind, at } = process;
   if (kind === 'final') throw new NotStatic(at, 'a final block');
   const control = kind === 'always' ? splitControl(process.body) : undefined;
@@ -50,7 +50,7 @@ export function blockOf(process: Process): Block {
 }
 
 /** The condition of the only edge is an enable. */
-function withoutIff(terms: readonly EventTerm[], body: Statement): Pick<Block, 'body' | 'terms'> {
+function withoutIff(terms: readonly EventTerm[], body: Statement): Pick<SurveyedBlock, 'body' | 'terms'> {
   const [{ edge, value, iff }] = terms;
   if (!iff || terms.length > 1 || edge === 'change') throw new NotStatic(value.at, 'iff in a list of several events');
   return { terms: [{ edge, value }], body: { kind: 'if', at: iff.at, arms: [{ test: iff, body }] } };
@@ -93,7 +93,7 @@ function countsChanges(body: Statement, listed: ReadonlySet<Variable | undefined
 }
 
 /** The variables that a combinational block reads and only later assigns, with no entry in its list to run it again. */
-export function readBeforeWrite({ body, terms }: Block): Variable[] {
+export function readBeforeWrite({ body, terms }: SurveyedBlock): Variable[] {
   const settled = new Set(terms.map(({ value }) => rootOf(value)));
   const read = new Set<Variable | undefined>();
   const stale: Variable[] = [];

@@ -4,7 +4,7 @@ import type { NodeId } from '../../netlist/netlist.ts';
 import { ones } from '../../values/bits.ts';
 import type { Statement } from '../design/design.ts';
 import { anyOf, bit } from './nodes.ts';
-import { matchNode, type Operand, withoutZ } from './operators.ts';
+import { type MaskedNode, matchNode, withoutZ } from './operators.ts';
 
 export interface Decoding {
   /** One for each item. */
@@ -27,16 +27,16 @@ function valuesMatching(value: bigint, wildcards: bigint): bigint[] | undefined 
 
 export function decode(
   builder: Builder,
-  subject: Operand,
-  items: readonly (readonly Operand[])[],
+  subject: MaskedNode,
+  items: readonly (readonly MaskedNode[])[],
   ignores: Extract<Statement, { kind: 'case' }>['ignores'],
 ): Decoding {
-  const wildcardsIn = ({ x, z }: Operand): bigint => (ignores === 'nothing' ? 0n : ignores === 'z' ? z : x | z);
+  const wildcardsIn = ({ x, z }: MaskedNode): bigint => (ignores === 'nothing' ? 0n : ignores === 'z' ? z : x | z);
   const { op, args } = builder.nodes[subject.node];
   const width = builder.width(op === 'sext' ? args[0] : builder.unpadded(subject.node));
   const covered = new Set<bigint>();
   let isExclusive = true;
-  const testOf = (label: Operand): NodeId => {
+  const testOf = (label: MaskedNode): NodeId => {
     const ignored = wildcardsIn(subject) | wildcardsIn(label);
     const test = matchNode(builder, subject, label, ignored, false);
     if (builder.valueOf(test) === 0n) return test;

@@ -3,7 +3,7 @@ import type { ElaboratedDesign, Process, Variable } from '../design/design.ts';
 import type { Token } from '../sources/tokens.ts';
 import type { BuiltinContext } from '../values/builtin-table.ts';
 import type { Value } from '../values/value.ts';
-import type { Storage } from './storage.ts';
+import type { StoragePlan } from './storage.ts';
 import type { Survey, Writers } from './survey.ts';
 
 /** The memory that a file is read into. */
@@ -58,7 +58,7 @@ export interface Context {
   readonly design: ElaboratedDesign;
   readonly options: LowerOptions;
   readonly survey: Survey;
-  readonly storage: Storage;
+  readonly storage: StoragePlan;
   /** What declarations and `initial` blocks leave in the variables. */
   readonly powerUp: Map<Variable, Value>;
   readonly builtins: BuiltinContext;

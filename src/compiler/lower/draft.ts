@@ -1,14 +1,14 @@
 /** The logic of one instance while it is being made. */
 import { Builder } from '../../netlist/builder.ts';
-import type { Connection, Driver } from '../../netlist/hierarchy.ts';
+import type { Connection, SliceDriver } from '../../netlist/hierarchy.ts';
 import type { Effect, MemoryWrite, NodeId, Trigger } from '../../netlist/netlist.ts';
 import type { Token } from '../sources/tokens.ts';
-import type { Block } from './blocks.ts';
+import type { SurveyedBlock } from './blocks.ts';
 import { Ranges } from './ranges.ts';
 import { type InstanceSite, type Slot, vectorAt, vectorCount } from './storage.ts';
 
 /** Bits of a variable that one process assigns. With triggers, they are a register and `node` is its next value. */
-export interface Assignment {
+export interface AssignedBits {
   readonly low: number;
   readonly node: NodeId;
   readonly triggers?: readonly Trigger[];
@@ -21,8 +21,8 @@ export interface DraftNet {
   readonly leaf: number;
   readonly index: number;
   readonly node: NodeId;
-  readonly drivers: Driver[];
-  readonly assignments: Assignment[];
+  readonly drivers: SliceDriver[];
+  readonly assignments: AssignedBits[];
   pullUp: bigint;
   pullDown: bigint;
 }
@@ -43,7 +43,7 @@ export class Draft {
   readonly effects: Effect[] = [];
   /** For each child. In place of the index of a port stands that of its net. */
   readonly connections = new Map<InstanceSite, Connection[]>();
-  readonly triggers = new Map<Block, readonly Trigger[]>();
+  readonly triggers = new Map<SurveyedBlock, readonly Trigger[]>();
   /** Nameless wires that stood in for a node until it was known. */
   readonly standIns = new Set<NodeId>();
   readonly #foreign = new Map<Slot, (DraftNet | DraftMemory)[]>();

@@ -17,7 +17,7 @@ import { anyOf, constantNode, firstOf, joined, solid, widthOf } from './nodes.ts
 import { binaryNode, equalityNode, operandOf, realComparison, unaryNode } from './operators.ts';
 import type { Local, Place, Places } from './places.ts';
 import { NotStatic } from './reasons.ts';
-import { type Evaluator, type Frame, References } from './references.ts';
+import { type Frame, References, type ValueLowering } from './references.ts';
 import { vectorCount } from './storage.ts';
 import { isTabled } from './tables.ts';
 
@@ -31,7 +31,7 @@ const DEEPEST_CALL = 100;
 
 const isEquality = (operator: string): boolean => /^[=!]=/.test(operator);
 
-export class Expressions implements Evaluator {
+export class Expressions implements ValueLowering {
   readonly references: References;
   readonly #builder: Builder;
   readonly #context: Context;

@@ -17,7 +17,7 @@ export interface Holder {
 
 export type Label = 'break' | 'continue' | 'return' | Scope;
 
-export interface Branch {
+export interface GuardedArm {
   readonly test: NodeId;
   run(): void;
 }
@@ -92,7 +92,7 @@ export class Flow {
   }
 
   /** Runs the first branch whose test holds. `isExclusive`: no two tests can hold at once. */
-  choose(given: readonly Branch[], otherwise?: () => void, isExclusive = false): void {
+  choose(given: readonly GuardedArm[], otherwise?: () => void, isExclusive = false): void {
     const builder = this.#builder;
     const certain = given.findIndex(({ test }) => test === this.#always);
     const last = certain < 0 ? otherwise : given[certain].run;

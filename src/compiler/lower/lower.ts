@@ -14,7 +14,7 @@ import { rootOf } from '../design/walk.ts';
 import { LIMITS } from '../limits.ts';
 import type { SourceFile } from '../sources/source-file.ts';
 import { placeOf, type Token } from '../sources/tokens.ts';
-import { type Block, blockOf } from './blocks.ts';
+import { blockOf, type SurveyedBlock } from './blocks.ts';
 import type { Context, LowerOptions } from './context.ts';
 import { Draft } from './draft.ts';
 import { checkDriver, lowerDriver, lowerLink } from './drivers.ts';
@@ -26,7 +26,7 @@ import { holdUnassigned, lowerBlock } from './processes.ts';
 import { NotStatic, type Reason } from './reasons.ts';
 import { race, settleWriters } from './scratch.ts';
 import { Modules } from './sharing.ts';
-import { type InstanceSite, isInRoutine, type Slot, Storage } from './storage.ts';
+import { type InstanceSite, isInRoutine, type Slot, StoragePlan } from './storage.ts';
 import { Survey } from './survey.ts';
 
 export type { LowerOptions, Reason };
@@ -59,7 +59,7 @@ class Lowering {
   readonly #design: ElaboratedDesign;
   readonly #options: LowerOptions;
   readonly #survey = new Survey();
-  readonly #blocks: Block[] = [];
+  readonly #blocks: SurveyedBlock[] = [];
   readonly #warnings = new Map<string, Diagnostic>();
   /**
    * Faults found in the design. They are thrown only if it becomes a netlist, since the process engine has its own
@@ -133,7 +133,7 @@ class Lowering {
       design,
       options: this.#options,
       survey,
-      storage: new Storage(
+      storage: new StoragePlan(
         design.roots[0],
         design.variables,
         survey,
@@ -162,7 +162,7 @@ class Lowering {
 
   build(): void {
     const { storage } = this.#context;
-    const work = new Map<InstanceSite, (Block | Driver | Link)[]>();
+    const work = new Map<InstanceSite, (SurveyedBlock | Driver | Link)[]>();
     const always = this.#blocks.filter(({ kind }) => kind !== 'initial');
     for (const item of [...always, ...this.#design.drivers, ...this.#design.links]) {
       const site = storage.siteOf(ownerOf(item).scope);
@@ -178,7 +178,7 @@ class Lowering {
     return { hierarchy: { modules, top: modules.length - 1 }, warnings: [...this.#warnings.values()] };
   }
 
-  #module(site: InstanceSite, work: ReadonlyMap<InstanceSite, readonly (Block | Driver | Link)[]>): number {
+  #module(site: InstanceSite, work: ReadonlyMap<InstanceSite, readonly (SurveyedBlock | Driver | Link)[]>): number {
     const context = this.#context;
     const children = site.children.map((child) => this.#module(child, work));
     const draft = new Draft(site);
@@ -235,4 +235,5 @@ class Lowering {
   }
 }
 
-const ownerOf = (item: Block | Driver | Link): Process | Driver | Link => ('process' in item ? item.process : item);
+const ownerOf = (item: SurveyedBlock | Driver | Link): Process | Driver | Link =>
+  'process' in item ? item.process : item;

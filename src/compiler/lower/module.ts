@@ -1,22 +1,30 @@
 /** Turns the draft of an instance into a `Module`. */
 import { bitsOf } from '../../netlist/evaluate.ts';
-import type { Alias, Driver, Instance, Module, ModuleMemory, ModuleRegister, Net } from '../../netlist/hierarchy.ts';
-import type { Effect, Scope as NetlistScope, NodeId, Range, Trigger } from '../../netlist/netlist.ts';
+import type {
+  Alias,
+  Module,
+  ModuleMemory,
+  ModuleNet,
+  ModuleRegister,
+  SliceDriver,
+  Submodule,
+} from '../../netlist/hierarchy.ts';
+import type { DeclaredRange, Effect, NetlistScope, NodeId, Trigger } from '../../netlist/netlist.ts';
 import { ones } from '../../values/bits.ts';
 import type { Scope, Variable } from '../design/design.ts';
 import { type FixedArray, type Integral, leafCount, leafOf } from '../design/types.ts';
 import { onesOf, type Vector, zOf } from '../values/vector.ts';
 import type { Context } from './context.ts';
-import type { Assignment, Draft, DraftMemory, DraftNet } from './draft.ts';
+import type { AssignedBits, Draft, DraftMemory, DraftNet } from './draft.ts';
 import { eachVector, memoryImage } from './images.ts';
 import { hasMemberDefaults, type InstanceSite, type Slot, vectorAt } from './storage.ts';
 import { Sweep } from './sweep.ts';
 
-const WIRED: Readonly<Record<string, Net['wired']>> = { wand: 'and', triand: 'and', wor: 'or', trior: 'or' };
+const WIRED: Readonly<Record<string, ModuleNet['wired']>> = { wand: 'and', triand: 'and', wor: 'or', trior: 'or' };
 
 const NO_VALUE = { value: 0n, given: 0n, floating: 0n };
 
-const rangeOf = ({ range, element, members, width }: Integral): Range =>
+const rangeOf = ({ range, element, members, width }: Integral): DeclaredRange =>
   range && !members && (element?.width ?? 1) === 1
     ? { left: range.left, right: range.right }
     : { left: width - 1, right: 0 };
@@ -117,7 +125,7 @@ export class ModuleWriter {
     return kept;
   }
 
-  #driversOf(net: DraftNet): Driver[] {
+  #driversOf(net: DraftNet): SliceDriver[] {
     const sweep = this.#sweep;
     return [
       ...net.drivers.map((driver) => ({ ...driver, node: sweep.keep(driver.node) })),
@@ -129,7 +137,7 @@ export class ModuleWriter {
     ];
   }
 
-  #register(net: DraftNet, { low, node, triggers = [] }: Assignment): NodeId {
+  #register(net: DraftNet, { low, node, triggers = [] }: AssignedBits): NodeId {
     const slot = net.slot as Slot;
     const { variable } = slot;
     const { type, suffix } = vectorAt(variable.type, net.leaf);
@@ -153,7 +161,7 @@ export class ModuleWriter {
     return this.#sweep.add({ op: 'register', width, args: [], index: count - 1, value: 0n });
   }
 
-  #net(net: DraftNet, drivers: readonly Driver[]): Net {
+  #net(net: DraftNet, drivers: readonly SliceDriver[]): ModuleNet {
     const { slot, leaf, index: node, assignments } = net;
     const { nodes } = this.#sweep;
     const { width } = nodes[node];
@@ -230,7 +238,7 @@ export class ModuleWriter {
     };
   }
 
-  #instance(child: InstanceSite, module: number): Instance {
+  #instance(child: InstanceSite, module: number): Submodule {
     const ports = new Map(portsOf(child, this.#context).map(({ index }, port) => [index, port]));
     const connections = (this.#draft.connections.get(child) ?? []).map(({ port, value, targets }) => ({
       port: ports.get(port) as number,

@@ -29,7 +29,7 @@ export function unaryNode(builder: Builder, operator: UnaryOperator, a: NodeId):
 }
 
 /** A value, with the bits that its source spells as `x` or `z`. */
-export interface Operand {
+export interface MaskedNode {
   readonly node: NodeId;
   readonly x: bigint;
   readonly z: bigint;
@@ -51,26 +51,32 @@ function floatingIn(builder: Builder, id: NodeId): bigint {
   return args.reduceRight((mask, part) => (mask << BigInt(builder.width(part))) | floatingIn(builder, part), 0n);
 }
 
-export const operandOf = (builder: Builder, source: Expression, node: NodeId): Operand => ({
+export const operandOf = (builder: Builder, source: Expression, node: NodeId): MaskedNode => ({
   node,
   x: spelledAs(source, xOf),
   z: floatingIn(builder, node),
 });
 
 /** As `case` and `===` compare, leaving out some bits. No signal is ever `x`, so only a constant can match one. */
-export function matchNode(builder: Builder, a: Operand, b: Operand, ignored: bigint, seesFloating: boolean): NodeId {
+export function matchNode(
+  builder: Builder,
+  a: MaskedNode,
+  b: MaskedNode,
+  ignored: bigint,
+  seesFloating: boolean,
+): NodeId {
   if ((a.x ^ b.x) & ~ignored) return bit(builder, false);
   const cared = builder.constant(builder.width(a.node), ~ignored);
   const masked = (node: NodeId): NodeId => builder.and(node, cared);
   const equal = builder.eq(masked(withoutZ(builder, a)), masked(withoutZ(builder, b)));
   const mayDiffer = seesFloating ? [a, b].some(({ node }) => mayFloat(builder, node)) : (a.z | b.z) & ~ignored;
   if (!mayDiffer) return equal;
-  const driven = ({ node }: Operand): NodeId => masked(builder.make('driven', builder.width(node), [node]));
+  const driven = ({ node }: MaskedNode): NodeId => masked(builder.make('driven', builder.width(node), [node]));
   return builder.and(equal, builder.eq(driven(a), driven(b)));
 }
 
 /** Lets a constant with a `z` fold. */
-export function withoutZ(builder: Builder, { node, z }: Operand): NodeId {
+export function withoutZ(builder: Builder, { node, z }: MaskedNode): NodeId {
   if (z === 0n) return node;
   const { op, args } = builder.nodes[node];
   const part = (id: NodeId): NodeId => (builder.nodes[id].op === 'floating' ? solid(builder, id) : id);
@@ -78,7 +84,7 @@ export function withoutZ(builder: Builder, { node, z }: Operand): NodeId {
 }
 
 /** Where the standard gives `x`, as for `a == 1'bx`, this gives 0. */
-export function equalityNode(builder: Builder, operator: BinaryOperator, a: Operand, b: Operand): NodeId {
+export function equalityNode(builder: Builder, operator: BinaryOperator, a: MaskedNode, b: MaskedNode): NodeId {
   const isNegated = operator[0] === '!';
   const unknown = operator[2] === '?' ? b.x | b.z : a.x | a.z | b.x | b.z;
   if (operator === '==' && unknown) return bit(builder, false);

@@ -3,7 +3,7 @@ import type { NodeId, Trigger } from '../../netlist/netlist.ts';
 import type { Variable } from '../design/design.ts';
 import { asynchronousTerms, missingFrom } from '../design/hardware.ts';
 import type { Token } from '../sources/tokens.ts';
-import { type Block, readBeforeWrite } from './blocks.ts';
+import { readBeforeWrite, type SurveyedBlock } from './blocks.ts';
 import type { Context, Escape } from './context.ts';
 import type { Draft } from './draft.ts';
 import { acts } from './expressions.ts';
@@ -12,7 +12,7 @@ import { NotStatic } from './reasons.ts';
 import { Executor } from './statements.ts';
 import type { Slot } from './storage.ts';
 
-export function lowerBlock(block: Block, draft: Draft, context: Context): void {
+export function lowerBlock(block: SurveyedBlock, draft: Draft, context: Context): void {
   const executor = new Executor(draft, context, block);
   const { at } = block.process;
   const triggers = block.kind === 'clocked' ? triggersOf(block, executor, draft) : undefined;
@@ -40,7 +40,7 @@ function lowerEscape({ guard, busy }: Escape, executor: Executor, draft: Draft, 
 }
 
 /** The netlist runs a block on any change of what it reads, as the hardware does. */
-function checkSensitivity({ process, body, terms }: Block, context: Context): void {
+function checkSensitivity({ process, body, terms }: SurveyedBlock, context: Context): void {
   const hasNoList = process.kind === 'always' && body === process.body;
   const missing = terms.length > 0 ? missingFrom(terms, body).map(({ name }) => name) : [];
   if (!hasNoList && missing.length === 0) return;
@@ -96,7 +96,7 @@ function warnOfUnset({ name, scope, at }: Variable, context: Context): void {
 }
 
 /** An edge of a vector is one of its lowest bit (9.4.2). */
-function triggersOf({ terms, body }: Block, { expressions }: Executor, { builder }: Draft): Trigger[] {
+function triggersOf({ terms, body }: SurveyedBlock, { expressions }: Executor, { builder }: Draft): Trigger[] {
   const resets = asynchronousTerms(terms, body);
   return terms.flatMap((term) => {
     const { edge, value } = term;

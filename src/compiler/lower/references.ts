@@ -15,7 +15,7 @@ import { NotStatic } from './reasons.ts';
 import { hasMemberDefaults, vectorAt, vectorCount } from './storage.ts';
 import { isTabled, NUMBER_BITS, Tables } from './tables.ts';
 
-export interface Evaluator {
+export interface ValueLowering {
   vector(node: Expression): NodeId;
   /** Every vector of a value, from the left. */
   vectors(node: Expression): NodeId[];
@@ -57,9 +57,9 @@ export class References {
   readonly #tabled = new Map<Variable, Local>();
   readonly #draft: Draft;
   readonly #context: Context;
-  readonly #evaluator: Evaluator;
+  readonly #evaluator: ValueLowering;
 
-  constructor(draft: Draft, context: Context, evaluator: Evaluator) {
+  constructor(draft: Draft, context: Context, evaluator: ValueLowering) {
     this.#draft = draft;
     this.#context = context;
     this.#evaluator = evaluator;

@@ -3,14 +3,14 @@ import { fault, type PinbenchError } from '../../diagnostics/diagnostic.ts';
 import type { NodeId } from '../../netlist/netlist.ts';
 import { ones } from '../../values/bits.ts';
 import type { Context } from './context.ts';
-import type { Assignment, Draft, DraftNet } from './draft.ts';
+import type { AssignedBits, Draft, DraftNet } from './draft.ts';
 import { NotStatic } from './reasons.ts';
 import type { Slot } from './storage.ts';
 
-const maskOf = ({ builder }: Draft, { low, node }: Assignment): bigint => ones(builder.width(node)) << BigInt(low);
+const maskOf = ({ builder }: Draft, { low, node }: AssignedBits): bigint => ones(builder.width(node)) << BigInt(low);
 
 /** Those that do not overlap an earlier one. */
-function apart(draft: Draft, { assignments }: DraftNet): Assignment[] {
+function apart(draft: Draft, { assignments }: DraftNet): AssignedBits[] {
   let taken = 0n;
   return assignments.filter((assignment) => {
     const mask = maskOf(draft, assignment);
@@ -42,7 +42,7 @@ function nodesRead(draft: Draft, contested: ReadonlySet<DraftNet>): Set<NodeId> 
 export const race = ({ variable }: Slot, at = variable.at): NotStatic =>
   new NotStatic(at, `${variable.name}, which blocks of several modules assign`, variable);
 
-function twoWriters({ variable }: Slot, assignments: readonly Assignment[], context: Context): PinbenchError {
+function twoWriters({ variable }: Slot, assignments: readonly AssignedBits[], context: Context): PinbenchError {
   const places = assignments.map(({ at }) => context.placeOf(at)).sort((a, b) => a.line - b.line);
   const where = [...new Set(places.map(({ file, line }) => `${file}:${line}`))].join(', ');
   const message = `${variable.name} is written by more than one block (${where})`;

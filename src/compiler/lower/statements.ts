@@ -5,12 +5,12 @@ import type { Arm, Block as BlockStatement, Builtin, Expression, Statement } fro
 import { someStatement } from '../design/walk.ts';
 import { LIMITS } from '../limits.ts';
 import type { Token } from '../sources/tokens.ts';
-import { type Block, delayedAssignment } from './blocks.ts';
+import { delayedAssignment, type SurveyedBlock } from './blocks.ts';
 import { decode } from './cases.ts';
 import type { Context } from './context.ts';
 import type { Draft } from './draft.ts';
 import { acts, Expressions } from './expressions.ts';
-import { type Branch, Flow, type Label } from './flow.ts';
+import { Flow, type GuardedArm, type Label } from './flow.ts';
 import { countsAway, endless, type Loop } from './loops.ts';
 import { Message, taskOf } from './messages.ts';
 import { operandOf } from './operators.ts';
@@ -38,7 +38,7 @@ export class Executor {
   readonly #isClocked: boolean;
 
   /** A driver has no block. */
-  constructor(draft: Draft, context: Context, block?: Block) {
+  constructor(draft: Draft, context: Context, block?: SurveyedBlock) {
     this.#draft = draft;
     this.#builder = draft.builder;
     this.#context = context;
@@ -168,7 +168,7 @@ export class Executor {
 
   /** A test that has effects has them only if the tests before it fail. */
   #if(arms: readonly Arm[], first: number, otherwise: Statement | undefined): void {
-    const branches: Branch[] = [];
+    const branches: GuardedArm[] = [];
     let next = first;
     for (; next < arms.length && (next === first || !(this.escapes || acts(arms[next].test))); next++) {
       const { test, body } = arms[next];

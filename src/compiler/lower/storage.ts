@@ -94,7 +94,7 @@ const instanceOf = (scope: Scope | undefined): Scope | undefined =>
 /** Nothing leaves the choice to the storage. */
 type IsMemory = (array: Variable, writers: Readonly<Writers>) => boolean | undefined;
 
-export class Storage {
+export class StoragePlan {
   readonly top: InstanceSite;
   /** The arrays that can be no memory, and have too many words to be nets. */
   readonly tooLarge: Variable[] = [];

@@ -3,14 +3,14 @@ import { ones } from '../../values/bits.ts';
 import type { Driver, Expression, Routine, Scope, Statement, Variable } from '../design/design.ts';
 import { baseOf, childrenOf, expressionsOf, rootOf, someExpression, targetsIn } from '../design/walk.ts';
 import { truthOf, type Vector, zOf } from '../values/vector.ts';
-import { type Block, delayedAssignment } from './blocks.ts';
+import { delayedAssignment, type SurveyedBlock } from './blocks.ts';
 import { cannotEnd, endless } from './loops.ts';
 import { widthOf } from './nodes.ts';
 import { dynamicConstruct, NotStatic } from './reasons.ts';
 
 /** How a variable is written. */
 export class Writers {
-  readonly clocked = new Set<Block>();
+  readonly clocked = new Set<SurveyedBlock>();
   /** By a driver or a combinational block. */
   continuously = false;
   nonBlocking = false;
@@ -36,12 +36,12 @@ export const isZeroDelay = (statement: Statement): statement is Extract<Statemen
 export class Survey {
   readonly #writers = new Map<Variable, Writers>();
   /** What each clocked block assigns with `=`. */
-  readonly blocking = new Map<Block, Set<Variable>>();
+  readonly blocking = new Map<SurveyedBlock, Set<Variable>>();
   /** The blocks and tasks that a `disable` names. */
   readonly disabled = new Set<Scope>();
   /** The static variables of routines that have a value in their declaration, and so last from call to call. */
   readonly lasting = new Set<Variable>();
-  #block: Block | undefined;
+  #block: SurveyedBlock | undefined;
   /** Those that this block calls, and those that any dead code does. */
   readonly #routines = new Set<Routine>();
   readonly #deadRoutines = new Set<Routine>();
@@ -54,7 +54,7 @@ export class Survey {
     return this.#writers.get(variable) ?? NO_WRITERS;
   }
 
-  addBlock(block: Block, mayEscape = false): void {
+  addBlock(block: SurveyedBlock, mayEscape = false): void {
     this.#begin(block);
     this.#mayEscape = mayEscape;
     if (block.kind === 'clocked') this.blocking.set(block, new Set());
@@ -74,7 +74,7 @@ export class Survey {
     this.#write(end, true);
   }
 
-  #begin(block: Block | undefined): void {
+  #begin(block: SurveyedBlock | undefined): void {
     this.#block = block;
     if (this.#routines.size > 0) this.#routines.clear();
     this.#counters.length = 0;

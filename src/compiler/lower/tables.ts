@@ -18,7 +18,7 @@ import type { Draft } from './draft.ts';
 import { candidatesOf, indexOf } from './indices.ts';
 import { constantNode, firstOf } from './nodes.ts';
 import { NotStatic } from './reasons.ts';
-import type { Evaluator } from './references.ts';
+import type { ValueLowering } from './references.ts';
 import { vectorAt, vectorCount } from './storage.ts';
 
 export const NUMBER_BITS = 32;
@@ -40,12 +40,12 @@ function resultsByKey(node: Expression, [before]: readonly Value[]): Dictionary 
 export class Tables {
   readonly #draft: Draft;
   readonly #context: Context;
-  readonly #evaluator: Evaluator;
+  readonly #evaluator: ValueLowering;
   /** Number 0 is the default of any type. What has no value is an obstacle only if logic comes to need it. */
   readonly #entries: (Value | NotStatic)[] = [null];
   #evaluations = 0;
 
-  constructor(draft: Draft, context: Context, evaluator: Evaluator) {
+  constructor(draft: Draft, context: Context, evaluator: ValueLowering) {
     this.#draft = draft;
     this.#context = context;
     this.#evaluator = evaluator;

@@ -23,9 +23,9 @@ import { bitsOf, converted, elementAt, integer, read, unary } from '../elaborate
 import type { Beside, Escape } from '../lower/context.ts';
 import { isInRoutine } from '../lower/storage.ts';
 import { Obstacles } from './obstacles.ts';
-import { type Oscillator, Oscillators } from './oscillators.ts';
+import { type ClockLoop, Oscillators } from './oscillators.ts';
 import type { Claims, Sides } from './sides.ts';
-import { designOf, type Item, type Uses } from './uses.ts';
+import { type DesignItem, designOf, type Uses } from './uses.ts';
 import { guardedWait } from './waits.ts';
 
 export const [ENTER, LEAVE] = ['netlist.enter', 'netlist.leave'];
@@ -84,14 +84,14 @@ export class Boundary {
   readonly guards: number[] = [];
   readonly guardOf = new Map<Statement | Timing, number>();
   readonly escapes: EscapeCrossing[] = [];
-  readonly oscillators: ReadonlyMap<Builtin, Oscillator>;
+  readonly oscillators: ReadonlyMap<Builtin, ClockLoop>;
   /** The variables whose values are in the netlist. */
   readonly foreign = new Set<Variable>();
   readonly netlist: ElaboratedDesign;
   readonly processes: ElaboratedDesign;
   readonly beside: Beside;
   /** The drivers of guards. If one cannot be lowered, its wait goes without. */
-  readonly optional = new Map<Item, Statement | Timing>();
+  readonly optional = new Map<DesignItem, Statement | Timing>();
   readonly #design: ElaboratedDesign;
   readonly #sides: Sides;
   readonly #hidden: Variable[] = [];
@@ -104,7 +104,7 @@ export class Boundary {
   constructor(design: ElaboratedDesign, sides: Sides, unguarded: ReadonlySet<Statement | Timing>) {
     this.#design = design;
     this.#sides = sides;
-    const inNetlist = (item: Item): boolean => sides.isNetlist(item);
+    const inNetlist = (item: DesignItem): boolean => sides.isNetlist(item);
     const used = new Set<Variable>();
     for (const [variable, claims] of sides.claims) {
       if (claims.users.some(inNetlist)) used.add(variable);
@@ -147,7 +147,7 @@ export class Boundary {
 
   #processes(oscillators: Oscillators): ElaboratedDesign {
     const [design, sides] = [this.#design, this.#sides];
-    const outside = (item: Item): boolean => !sides.isNetlist(item);
+    const outside = (item: DesignItem): boolean => !sides.isNetlist(item);
     const escaping = new Map(Array.from(sides.escaping.keys(), (process, index) => [process, index]));
     const routines = new Set<Scope | undefined>();
     const half = {

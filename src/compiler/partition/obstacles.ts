@@ -6,7 +6,7 @@ import type { Expression, Routine, Statement } from '../design/design.ts';
 import { describeType } from '../design/types.ts';
 import { childrenOf, expressionsOf, operandsOf } from '../design/walk.ts';
 import { constantTruth } from '../elaborate/nodes.ts';
-import type { Block } from '../lower/blocks.ts';
+import type { SurveyedBlock } from '../lower/blocks.ts';
 import { BUILTINS } from '../lower/builtins.ts';
 import { dynamicConstruct, NotStatic } from '../lower/reasons.ts';
 import { vectorCount } from '../lower/storage.ts';
@@ -20,11 +20,11 @@ export class Obstacles {
   first: NotStatic | undefined;
   /** How many `<=` have each delay, in units of the design's precision. One that varies is NaN. */
   readonly delays = new Map<number, number>();
-  readonly #kind: Block['kind'];
+  readonly #kind: SurveyedBlock['kind'];
   readonly #precision: number;
   readonly #routines = new Set<Routine>();
 
-  constructor(kind: Block['kind'], precision: number) {
+  constructor(kind: SurveyedBlock['kind'], precision: number) {
     this.#kind = kind;
     this.#precision = precision;
   }

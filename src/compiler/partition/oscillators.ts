@@ -6,7 +6,7 @@ import { constantTruth } from '../elaborate/nodes.ts';
 
 export const OSCILLATE = 'netlist.oscillate';
 
-export interface Oscillator {
+export interface ClockLoop {
   readonly variable: Variable;
   readonly reads: readonly (Variable | undefined)[];
   readonly isNonBlocking: boolean;
@@ -34,7 +34,7 @@ function partsOf(statement: Statement): Part[] | undefined {
 
 export class Oscillators {
   /** By the call that runs each. */
-  readonly found = new Map<Builtin, Oscillator>();
+  readonly found = new Map<Builtin, ClockLoop>();
   readonly #isSteady: (variable: Variable) => boolean;
   readonly #canBeDisabled: (block: Statement) => boolean;
 

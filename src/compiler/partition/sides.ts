@@ -17,7 +17,7 @@ import { isInRoutine } from '../lower/storage.ts';
 import { floatingVariables, isSpecialNet } from './floating.ts';
 import { Obstacles } from './obstacles.ts';
 import { earlyEdges } from './time-zero.ts';
-import { type Item, isDriver, isLink, isProcess, UseFinder, type Uses } from './uses.ts';
+import { type DesignItem, isDriver, isLink, isProcess, UseFinder, type Uses } from './uses.ts';
 
 /** An array that is no memory is shared word by word, up to this many. */
 const MOST_SHARED_WORDS = 1024;
@@ -26,8 +26,8 @@ type Role = 'initial' | 'clocked' | 'continuous';
 
 /** What the processes do to one variable. */
 export class Claims {
-  readonly users: Item[] = [];
-  readonly writers: Item[] = [];
+  readonly users: DesignItem[] = [];
+  readonly writers: DesignItem[] = [];
   isTouched = false;
   /** By a process that may run at any moment, as against an escaping block. */
   isWatched = false;
@@ -62,23 +62,23 @@ export function waitsForEdges({ body }: Process): boolean {
 
 export class Sides {
   /** The items that run as processes, and why. */
-  readonly processes = new Map<Item, NotStatic>();
+  readonly processes = new Map<DesignItem, NotStatic>();
   readonly escaping = new Map<Process, NotStatic>();
   /** Drivers that only give a variable a second name. Both sides have them. */
   readonly copied = new Set<Driver>();
   /** What clocked blocks assign with `=`, where a process that the same edge wakes would see it. */
   readonly exposed = new Set<Variable>();
   readonly claims = new Map<Variable, Claims>();
-  readonly uses = new Map<Item, Uses>();
+  readonly uses = new Map<DesignItem, Uses>();
   readonly finder: UseFinder;
   readonly floating: ReadonlySet<Variable>;
   readonly running: Running | undefined;
   /** The delay of every `<=` in the netlist, in units of the design's precision. */
   delay = 0;
   readonly #design: ElaboratedDesign;
-  readonly #roles = new Map<Item, Role>();
-  readonly #initialisers: ReadonlySet<Item>;
-  readonly #runners = new Map<Scope, Item[]>();
+  readonly #roles = new Map<DesignItem, Role>();
+  readonly #initialisers: ReadonlySet<DesignItem>;
+  readonly #runners = new Map<Scope, DesignItem[]>();
   readonly #doubtful = new Set<Variable>();
 
   /** `delays` says what becomes of the delays of `<=`. */
@@ -127,7 +127,7 @@ export class Sides {
     return claims;
   }
 
-  #enter(item: Item, code = item): void {
+  #enter(item: DesignItem, code = item): void {
     const uses = this.finder.usesOf(code);
     this.uses.set(item, uses);
     for (const variable of uses.touched) this.claimsOn(variable).users.push(item);
@@ -156,7 +156,7 @@ export class Sides {
     for (const other of others) this.processes.set(other, why);
   }
 
-  #classify(item: Item, clocked: Map<Process, Obstacles>): void {
+  #classify(item: DesignItem, clocked: Map<Process, Obstacles>): void {
     const { precision } = this.#design;
     this.#roles.set(item, isProcess(item) ? 'initial' : 'continuous');
     if (isLink(item)) {
@@ -200,15 +200,15 @@ export class Sides {
     }
   }
 
-  isNetlist(item: Item): boolean {
+  isNetlist(item: DesignItem): boolean {
     return !this.processes.has(item);
   }
 
-  isInitial(item: Item): boolean {
+  isInitial(item: DesignItem): boolean {
     return this.#roles.get(item) === 'initial';
   }
 
-  isClocked(item: Item): boolean {
+  isClocked(item: DesignItem): boolean {
     return this.#roles.get(item) === 'clocked';
   }
 
@@ -227,7 +227,7 @@ export class Sides {
     }
   }
 
-  move(item: Item, why: NotStatic): void {
+  move(item: DesignItem, why: NotStatic): void {
     if (this.processes.has(item)) return;
     this.processes.set(item, why);
     this.escaping.delete(item as Process);
@@ -251,7 +251,7 @@ export class Sides {
     }
   }
 
-  #assignsAtEdge(item: Item, variable: Variable): boolean {
+  #assignsAtEdge(item: DesignItem, variable: Variable): boolean {
     return this.isNetlist(item) && this.isClocked(item) && !!this.uses.get(item)?.details?.blocking.has(variable);
   }
 
@@ -260,7 +260,7 @@ export class Sides {
     this.#doubtful.add(variable);
   }
 
-  #claim(item: Item, isWhole: boolean): void {
+  #claim(item: DesignItem, isWhole: boolean): void {
     const { touched, written, details } = this.uses.get(item) as Uses;
     for (const variable of touched) {
       const claims = this.claimsOn(variable);
@@ -326,7 +326,7 @@ export class Sides {
     if (claims.isWritten && roles.includes('continuous')) return 'a process also writes';
     if (roles.every((role) => role === 'initial')) return 'a process uses';
     // The netlist could not tell whether a `<=` that it has yet to land overwrites the process's value.
-    const isDeposit = (item: Item): boolean => !this.isNetlist(item) && !this.#initialisers.has(item);
+    const isDeposit = (item: DesignItem): boolean => !this.isNetlist(item) && !this.#initialisers.has(item);
     if (this.delay > 0 && variable.type.kind !== 'array' && claims.writers.some(isDeposit))
       return 'has a delay of <=, and a process also writes';
     if (claims.isReadAtPowerUp)

@@ -14,11 +14,11 @@ import { isCombinational, sourceOf, unwrapped } from '../design/hardware.ts';
 import { accessesOf, rootOf, someExpression, targetsIn, timingExpressions, visitDesign } from '../design/walk.ts';
 import { isInRoutine, vectorCount } from '../lower/storage.ts';
 
-export type Item = Process | Driver | Link | Primitive;
+export type DesignItem = Process | Driver | Link | Primitive;
 
-export const isProcess = (item: Item): item is Process => 'body' in item;
-export const isDriver = (item: Item): item is Driver => 'target' in item;
-export const isLink = (item: Item): item is Link => 'ends' in item;
+export const isProcess = (item: DesignItem): item is Process => 'body' in item;
+export const isDriver = (item: DesignItem): item is Driver => 'target' in item;
+export const isLink = (item: DesignItem): item is Link => 'ends' in item;
 
 export interface Uses {
   /** All that it names, written or read. */
@@ -42,7 +42,7 @@ export interface Details {
 }
 
 /** A design of nothing but these items. */
-export const designOf = (design: ElaboratedDesign, items: readonly Item[]): ElaboratedDesign => ({
+export const designOf = (design: ElaboratedDesign, items: readonly DesignItem[]): ElaboratedDesign => ({
   ...design,
   initialisers: [],
   processes: items.filter(isProcess),
@@ -85,7 +85,7 @@ export class UseFinder {
     );
   }
 
-  usesOf(item: Item): Uses {
+  usesOf(item: DesignItem): Uses {
     const [touched, written] = [new Set<Variable>(), new Set<Variable>()];
     const details = isProcess(item) ? newDetails() : undefined;
     const counters = new Set<Variable>();

@@ -6,7 +6,7 @@ import { bitsOf, evaluation, sequence } from '../elaborate/nodes.ts';
 import { blockOf } from '../lower/blocks.ts';
 import type { Beside } from '../lower/context.ts';
 import { NotStatic } from '../lower/reasons.ts';
-import type { Item } from '../partition/uses.ts';
+import type { DesignItem } from '../partition/uses.ts';
 import type { Doubts } from './doubts.ts';
 import type { RailAssignment, RailedExpression } from './expressions.ts';
 import { and, not, onesIn, type Planes, railOf } from './operators.ts';
@@ -16,7 +16,7 @@ export interface RailedDesign {
   readonly design: ElaboratedDesign;
   readonly beside: Beside;
   /** For each item and each rail: what it was made from. */
-  readonly origins: ReadonlyMap<Item | Variable, Item | Variable>;
+  readonly origins: ReadonlyMap<DesignItem | Variable, DesignItem | Variable>;
 }
 
 /** Table 9-2: a rising edge is a change to 1 or from 0. */
@@ -68,8 +68,8 @@ function railedDrivers(driver: Driver, code: RailedCode): Driver[] {
 /** Its `initial` blocks are over, and its ports are the hidden inputs. */
 export function withRails(design: ElaboratedDesign, beside: Beside, doubts: Doubts): RailedDesign {
   const code = new RailedCode(doubts, design.roots[0]);
-  const origins = new Map<Item | Variable, Item | Variable>();
-  const from = <Made extends Item | Variable>(origin: Item | Variable, made: Made): Made => {
+  const origins = new Map<DesignItem | Variable, DesignItem | Variable>();
+  const from = <Made extends DesignItem | Variable>(origin: DesignItem | Variable, made: Made): Made => {
     origins.set(made, origin);
     return made;
   };

@@ -23,7 +23,7 @@ import { nameOf } from '../processes/names.ts';
 import type { Profile, Sharing } from '../processes/profile.ts';
 import type { Phases } from '../processes/program.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import { REACTION_COST, Reaction } from '../processes/runtime/scheduler.ts';
 import type { SignalStorage } from '../processes/signals.ts';
 import { type HandoverPlan, planOf } from './plan.ts';
@@ -51,7 +51,7 @@ const MOST_HEARD = 256;
 
 export class Handover implements Accelerator, EdgeEngine {
   readonly #moment: HandoverMoment;
-  readonly #machine: Machine;
+  readonly #machine: ProcessMachine;
   readonly #options: HandoverOptions;
   readonly #profile: Profile | undefined;
   readonly #oscillators: ReadonlyMap<Builtin, Oscillator>;
@@ -76,7 +76,7 @@ export class Handover implements Accelerator, EdgeEngine {
 
   constructor(
     prepared: Prepared,
-    machine: Machine,
+    machine: ProcessMachine,
     runners: Phases['runners'],
     options: HandoverOptions,
     profile?: Profile,
@@ -318,7 +318,7 @@ function workThatPays({ design }: Prepared): number {
   return (REACTION_COST * (BUILD_COST.fixed + BUILD_COST.each * expressions)) / reaction;
 }
 
-function sharingOf({ sides, seeds, outside, boundary }: HandoverPlan, machine: Machine): Sharing {
+function sharingOf({ sides, seeds, outside, boundary }: HandoverPlan, machine: ProcessMachine): Sharing {
   const used = new Set(boundary.netlist.variables);
   const isSource = (variable: Variable): boolean =>
     used.has(variable) && !sides.rolesOf(sides.claimsOn(variable)).includes('continuous');

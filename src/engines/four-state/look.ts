@@ -3,10 +3,10 @@ import { evaluate } from '../../netlist/evaluate.ts';
 import type { AcyclicNodes } from '../../netlist/loops/break-loops.ts';
 import type { Node } from '../../netlist/netlist.ts';
 import type { Word } from '../../values/bits.ts';
-import type { Machine } from '../wasm/runtime/machine.ts';
+import type { WasmMachine } from '../wasm/runtime/machine.ts';
 
 /** By node. */
-export function valuesIn(machine: Machine, { nodes, order }: AcyclicNodes): bigint[] {
+export function valuesIn(machine: WasmMachine, { nodes, order }: AcyclicNodes): bigint[] {
   const { netlist, layout, inParts } = machine.library;
   const { holds } = machine.program('powerUp', inParts).details;
   const registers = [...layout.registers, ...holds.map(({ address }) => address)];

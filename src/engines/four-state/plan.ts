@@ -9,7 +9,7 @@ import { RAIL } from '../../compiler/rails/statements.ts';
 import type { NodeId } from '../../netlist/netlist.ts';
 import { attemptDivision, type Divided } from '../mixed/design.ts';
 import { leavesOf } from '../processes/runtime/cell.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import { anything, exactly, type Levels, levelsIn } from './always-known.ts';
 import { type HandoverMoment, outsideOf, remainingDesign, sidesOf } from './remaining.ts';
 import { KeptState } from './state.ts';
@@ -31,7 +31,11 @@ const WORTH_LOWERING_AGAIN = 0.1;
 /** In a larger design, one that has any unknowns keeps most of its rails, and following each bit takes long. */
 const MOST_NODES_FOLLOWED = 30_000;
 
-function seedsOf({ variables }: ElaboratedDesign, { host }: HandoverMoment, machine: Machine): Map<Variable, Doubt> {
+function seedsOf(
+  { variables }: ElaboratedDesign,
+  { host }: HandoverMoment,
+  machine: ProcessMachine,
+): Map<Variable, Doubt> {
   const seeds = new Map<Variable, Doubt>();
   for (const variable of variables.filter(({ type }) => hasFourStates(type))) {
     const use = host.get(variable);
@@ -88,7 +92,7 @@ function alwaysKnown({ wiring: { netlist }, sides, state, seeds }: HandoverPlan)
 /** Gives why not, if it cannot be divided. The writers of what is `pinned` stay processes. */
 export function planOf(
   moment: HandoverMoment,
-  machine: Machine,
+  machine: ProcessMachine,
   pinned: ReadonlyMap<Variable, string>,
   always: boolean,
 ): HandoverPlan | string {

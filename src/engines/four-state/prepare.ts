@@ -7,7 +7,7 @@ import { unwrapped } from '../../compiler/design/hardware.ts';
 import { someStatement, visitDesign } from '../../compiler/design/walk.ts';
 import { escaped } from '../../compiler/partition/boundary.ts';
 import { Obstacles } from '../../compiler/partition/obstacles.ts';
-import { type Oscillator, Oscillators } from '../../compiler/partition/oscillators.ts';
+import { type ClockLoop, Oscillators } from '../../compiler/partition/oscillators.ts';
 import { waitsForEdges } from '../../compiler/partition/sides.ts';
 import { guardedWait } from '../../compiler/partition/waits.ts';
 import { ProcessProgram } from '../processes/program.ts';
@@ -22,7 +22,7 @@ export interface Prepared {
    * The clocked blocks that can escape from the netlist to the processes. Generated calls name one by its index here.
    */
   readonly escapes: readonly Process[];
-  readonly oscillators: ReadonlyMap<Builtin, Oscillator>;
+  readonly oscillators: ReadonlyMap<Builtin, ClockLoop>;
 }
 
 function hasObstacle(body: Statement, precision: number): boolean {

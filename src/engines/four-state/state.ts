@@ -12,7 +12,7 @@ import { toWord, type Word } from '../../values/bits.ts';
 import { fromPlanes, knownPlane, valuePlane, vectorOf } from '../mixed/planes.ts';
 import { nameOf } from '../processes/names.ts';
 import { Cell, leavesOf } from '../processes/runtime/cell.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import type { WasmLogic } from '../wasm/runtime/instance.ts';
 import { valuesIn } from './look.ts';
 
@@ -45,7 +45,7 @@ export class VariableWords {
   readonly #type: Type;
   readonly #blank: Vector;
 
-  constructor(variable: Variable, machine: Machine) {
+  constructor(variable: Variable, machine: ProcessMachine) {
     const cells = machine.cellsOf(variable);
     this.#cells = leavesOf(cells);
     this.#list = cells instanceof Cell && variable.type.kind === 'array' ? (cells.value as Value[]) : undefined;
@@ -87,7 +87,7 @@ export class KeptState {
   /** The variables that cannot be found in the netlist: they have no signal there, or share a name with another. */
   readonly lost = new Set<Variable>();
 
-  constructor(variables: Iterable<Variable>, netlist: Netlist, machine: Machine) {
+  constructor(variables: Iterable<Variable>, netlist: Netlist, machine: ProcessMachine) {
     const signals = new Map(netlist.signals.map((signal) => [pathOf(netlist, signal), signal.node]));
     const memories = new Map(netlist.memories.map((memory, index) => [pathOf(netlist, memory), index]));
     const named = new Map<string, Variable>();

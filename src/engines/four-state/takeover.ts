@@ -1,7 +1,7 @@
 /** A netlist for as long as it runs in place of some processes, which sleep. */
 import type { Builtin, Driver, Process, Variable } from '../../compiler/design/design.ts';
 import type { Crossings } from '../../compiler/partition/boundary.ts';
-import { type Item, isProcess, type Uses } from '../../compiler/partition/uses.ts';
+import { type DesignItem, isProcess, type Uses } from '../../compiler/partition/uses.ts';
 import { MAY_FLOAT } from '../../compiler/rails/sources.ts';
 import { bitsOf } from '../../netlist/evaluate.ts';
 import type { NodeId } from '../../netlist/netlist.ts';
@@ -10,7 +10,7 @@ import { type DivideOptions, divisionOf } from '../mixed/design.ts';
 import { BoardEdges } from '../mixed/logic.ts';
 import type { Oscillator } from '../mixed/oscillator.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import { Reaction } from '../processes/runtime/scheduler.ts';
 import type { HandoverPlan } from './plan.ts';
 import type { Prepared } from './prepare.ts';
@@ -34,7 +34,7 @@ export class Takeover {
   /** For each of `Prepared.escapes`, its index in the accelerator. Undefined if the block stays a process. */
   readonly escapes: readonly (number | undefined)[];
   readonly #plan: HandoverPlan;
-  readonly #machine: Machine;
+  readonly #machine: ProcessMachine;
   /** How the host had used each variable when this netlist was planned. */
   readonly #host: ReadonlyMap<Variable, HostUse>;
   readonly #used: ReadonlySet<Variable>;
@@ -44,7 +44,7 @@ export class Takeover {
   constructor(
     plan: HandoverPlan,
     moment: HandoverMoment,
-    machine: Machine,
+    machine: ProcessMachine,
     oscillators: ReadonlyMap<Builtin, Oscillator>,
     options: DivideOptions,
   ) {
@@ -112,7 +112,7 @@ export class Takeover {
         faults.set(variable, 'is in a loop of gates, and may be unknown');
     const unlike = new Set<Variable>();
     state.eachChange(this.accelerator.logic, (variable) => this.#isScratch(variable) || unlike.add(variable), false);
-    const readsUnlike = (item: Item, { touched, written } = sides.uses.get(item) as Uses): boolean =>
+    const readsUnlike = (item: DesignItem, { touched, written } = sides.uses.get(item) as Uses): boolean =>
       [...touched].some((other) => unlike.has(other) && !written.has(other));
     const first = [...unlike].filter((variable) => !sides.claimsOn(variable).writers.some((item) => readsUnlike(item)));
     for (const variable of first.length > 0 ? first : unlike)

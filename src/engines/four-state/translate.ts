@@ -5,7 +5,7 @@ import { accessesOf, rootOf, targetsIn } from '../../compiler/design/walk.ts';
 import { bitsOf, constant, read } from '../../compiler/elaborate/nodes.ts';
 import { type Boundary, type Crossing, vectorsIn } from '../../compiler/partition/boundary.ts';
 import type { Sides } from '../../compiler/partition/sides.ts';
-import { type Item, isDriver } from '../../compiler/partition/uses.ts';
+import { type DesignItem, isDriver } from '../../compiler/partition/uses.ts';
 import { withRails } from '../../compiler/rails/design.ts';
 import type { Doubts } from '../../compiler/rails/doubts.ts';
 import { RAIL } from '../../compiler/rails/statements.ts';
@@ -13,13 +13,13 @@ import { maskOf, slice, type Vector } from '../../compiler/values/vector.ts';
 import { runsIn } from '../../netlist/evaluate.ts';
 import type { Translated } from '../mixed/design.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 
-const writesOf = (item: Item): readonly Expression[] =>
+const writesOf = (item: DesignItem): readonly Expression[] =>
   isDriver(item) ? targetsIn(item.target) : accessesOf((item as Process).body, true).writes;
 
 /** What nothing writes any more keeps the value that it has: that of a block that is over, or an x or a z. */
-function constantsOf(variable: Variable, sides: Sides, machine: Machine): Driver[] {
+function constantsOf(variable: Variable, sides: Sides, machine: ProcessMachine): Driver[] {
   const { writers, isWritten } = sides.claimsOn(variable);
   const { type, netType, direction, scope, at } = variable;
   const isMemory = type.kind === 'array' && !netType && !direction && writers.length === 0;
@@ -42,7 +42,7 @@ function constantsOf(variable: Variable, sides: Sides, machine: Machine): Driver
   });
 }
 
-export function translated(boundary: Boundary, sides: Sides, given: Doubts, machine: Machine): Translated {
+export function translated(boundary: Boundary, sides: Sides, given: Doubts, machine: ProcessMachine): Translated {
   const { netlist, inputs, outputs, memories } = boundary;
   const hidden = new Map(netlist.variables.flatMap((each) => (each.name[0] === ' ' ? [[each.name, each]] : [])));
   const doubts = new Map(given);

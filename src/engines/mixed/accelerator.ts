@@ -11,12 +11,12 @@ import type { Design, LogicHost, LogicPort, LogicSignal } from '../../kernel/log
 import type { Accelerator } from '../processes/accelerator.ts';
 import { nameOf } from '../processes/names.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import { Reaction } from '../processes/runtime/scheduler.ts';
 import type { HeldLevel, WasmLogic } from '../wasm/runtime/instance.ts';
 import type { NodeSignal } from '../wasm/runtime/signals.ts';
 import { Commits, Feed } from './commits.ts';
-import { Clock, Interest } from './interest.ts';
+import { ClockCell, Interest } from './interest.ts';
 import { copyInto, viewOf } from './memory-view.ts';
 import { Mirror, WindowReader } from './mirrors.ts';
 import { Oscillator } from './oscillator.ts';
@@ -56,7 +56,7 @@ export class NetlistAccelerator implements Accelerator {
   readonly commits: Commits;
   readonly interest: Interest;
   readonly #division: Division;
-  readonly #machine: Machine;
+  readonly #machine: ProcessMachine;
   readonly #mirrors: readonly Mirror[];
   readonly #watched: WindowReader;
   readonly #escapes: readonly Escape[];
@@ -72,7 +72,7 @@ export class NetlistAccelerator implements Accelerator {
   #isDetached = false;
 
   /** `oscillators`: those of a run that is already under way. */
-  constructor(division: Division, machine: Machine, oscillators?: ReadonlyMap<Builtin, Oscillator>) {
+  constructor(division: Division, machine: ProcessMachine, oscillators?: ReadonlyMap<Builtin, Oscillator>) {
     const { boundary, wiring, delay } = division;
     this.#division = division;
     this.#machine = machine;
@@ -208,13 +208,13 @@ export class NetlistAccelerator implements Accelerator {
       this.#ahead = new RunAhead(this.logic, this.#machine.scheduler, this.commits, this.interest, clocks, delay);
   }
 
-  clockOf(cell: Cell): Clock {
+  clockOf(cell: Cell): ClockCell {
     const input = this.#inputs.get(cell);
-    return new Clock(cell, input?.feed, input?.reaction);
+    return new ClockCell(cell, input?.feed, input?.reaction);
   }
 
   /** Names the clocks that the netlist's cycle loop makes. */
-  bind(clocks: readonly { readonly clock: Clock; readonly bit: number }[]): void {
+  bind(clocks: readonly { readonly clock: ClockCell; readonly bit: number }[]): void {
     const { wiring } = this.#division;
     const bound = clocks.flatMap(({ clock, bit }) => {
       const input = this.#inputs.get(clock.cell);
@@ -352,7 +352,7 @@ export class NetlistAccelerator implements Accelerator {
 }
 
 /** The netlist lives in the processes' time, and speaks in turn with them. */
-function hostFor(machine: Machine): LogicHost {
+function hostFor(machine: ProcessMachine): LogicHost {
   const { host } = machine;
   return {
     name: host.name,

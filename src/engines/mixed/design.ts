@@ -10,7 +10,7 @@ import { lower, type Reason } from '../../compiler/lower/lower.ts';
 import { NotStatic } from '../../compiler/lower/reasons.ts';
 import { Boundary, type Crossings } from '../../compiler/partition/boundary.ts';
 import { Sides } from '../../compiler/partition/sides.ts';
-import { type Item, isProcess } from '../../compiler/partition/uses.ts';
+import { type DesignItem, isProcess } from '../../compiler/partition/uses.ts';
 import { placeOf } from '../../compiler/sources/tokens.ts';
 import { type Diagnostic, PinbenchError } from '../../diagnostics/diagnostic.ts';
 import { encodeHierarchy } from '../../netlist/encode.ts';
@@ -54,7 +54,7 @@ const TOO_LITTLE = 'too little of it is static';
 export interface Translated {
   readonly boundary: Crossings;
   /** What its items and variables were made from, where they are not the design's own. */
-  readonly origins?: ReadonlyMap<Item | Variable, Item | Variable>;
+  readonly origins?: ReadonlyMap<DesignItem | Variable, DesignItem | Variable>;
 }
 
 type Translate = (boundary: Boundary, sides: Sides) => Translated;
@@ -96,9 +96,9 @@ function divide(design: ElaboratedDesign, sides: Sides, always: boolean, transla
     }
     for (const failure of lowered.hierarchy ? [] : lowered.failures) {
       const { what, at } = failure;
-      const owner = failure.owner && ((origins?.get(failure.owner) as Item) ?? failure.owner);
+      const owner = failure.owner && ((origins?.get(failure.owner) as DesignItem) ?? failure.owner);
       const variable = failure.variable && ((origins?.get(failure.variable) as Variable) ?? failure.variable);
-      const site = boundary.optional.get(owner as Item);
+      const site = boundary.optional.get(owner as DesignItem);
       if (site) unguarded.add(site);
       else if (variable) sides.moveUsers(variable, what);
       else if (!owner || !sides.uses.has(owner)) return `a netlist cannot hold ${what}`;

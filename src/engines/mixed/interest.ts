@@ -8,7 +8,7 @@ import type { Mirror, WindowReader } from './mirrors.ts';
 import type { Wiring } from './wiring.ts';
 
 /** A one-bit variable of the processes that toggles while they are away. */
-export class Clock {
+export class ClockCell {
   readonly cell: Cell;
   /** Missing if the netlist does not use it. */
   readonly feed: Feed | undefined;
@@ -52,7 +52,7 @@ export class Interest {
   readonly #alarms: Int32Array;
   /** What `survey` is looking at. */
   #output = 0;
-  #clock: Clock | undefined;
+  #clock: ClockCell | undefined;
   #isClear = true;
 
   constructor(
@@ -73,7 +73,7 @@ export class Interest {
   }
 
   /** Gives each clock its budget. False if the processes must see the very next edge of any. */
-  survey(clocks: readonly Clock[]): boolean {
+  survey(clocks: readonly ClockCell[]): boolean {
     const armed = this.#armed;
     while (armed.length > 0) this.#isArmed[armed.pop() as number] = 0;
     this.#isClear = true;
@@ -102,7 +102,7 @@ export class Interest {
   };
 
   readonly #surveyClock = (reaction: Reaction, listening: Listening): void => {
-    const clock = this.#clock as Clock;
+    const clock = this.#clock as ClockCell;
     if (reaction === clock.sender || isIdle(reaction)) return;
     const guard = this.#guardOf(reaction);
     if (guard !== undefined && listening !== 'once') {
@@ -116,7 +116,7 @@ export class Interest {
   };
 
   /** Whether no process would do anything if a clock that reaches no output went to this level. */
-  ignoresEdge({ cell, sender }: Clock, level: number): boolean {
+  ignoresEdge({ cell, sender }: ClockCell, level: number): boolean {
     if (!cell.isHeardOnlyBy(sender)) return false;
     const listeners = cell.edgeListeners(level);
     for (let at = 0; listeners !== undefined && at < listeners.length; at++) {

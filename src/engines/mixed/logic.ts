@@ -8,7 +8,7 @@ import type { ProcessProgram } from '../processes/program.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import { ReadOnlySignal, VariableSignal } from '../processes/signals.ts';
 import { type Division, NetlistAccelerator } from './accelerator.ts';
-import type { Clock } from './interest.ts';
+import type { ClockCell } from './interest.ts';
 
 const isOfProcesses = (signal: LogicSignal): signal is ReadOnlySignal => signal instanceof ReadOnlySignal;
 
@@ -27,7 +27,7 @@ export class BoardEdges implements EdgeEngine {
   watched: readonly Cell[] = [];
   readonly #accelerator: NetlistAccelerator;
   readonly #mayRunAhead: boolean;
-  #clocks: { readonly clock: Clock; readonly bit: number }[] = [];
+  #clocks: { readonly clock: ClockCell; readonly bit: number }[] = [];
   #inputs: readonly ClockInput[] = [];
 
   constructor(accelerator: NetlistAccelerator, mayRunAhead: boolean) {

@@ -5,7 +5,7 @@ import { fromMasks, maskOf, type Vector } from '../../compiler/values/vector.ts'
 import type { LogicSignal } from '../../kernel/logic.ts';
 import { entriesFor, readEntries, type Word } from '../../values/bits.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
-import type { Machine } from '../wasm/runtime/machine.ts';
+import type { WasmMachine } from '../wasm/runtime/machine.ts';
 import type { NodeSignal } from '../wasm/runtime/signals.ts';
 import type { Commits } from './commits.ts';
 import { fromPlanes, knownPlane, onlyPlane, valuePlane, vectorOf } from './planes.ts';
@@ -103,10 +103,10 @@ export class Mirror {
 /** Reads many outputs with one call, and passes on those that have changed. */
 export class WindowReader {
   readonly #signal: NodeSignal;
-  readonly #machine: Machine;
+  readonly #machine: WasmMachine;
   readonly #mirrors: readonly Mirror[];
 
-  constructor(signal: NodeSignal, machine: Machine, mirrors: readonly Mirror[]) {
+  constructor(signal: NodeSignal, machine: WasmMachine, mirrors: readonly Mirror[]) {
     this.#signal = signal;
     signal.isReadOften = true;
     this.#machine = machine;

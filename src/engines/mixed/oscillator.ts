@@ -1,11 +1,11 @@
 /** A clock that a testbench makes. It takes its place in each time step as its thread would, and can also skip edges. */
-import type { Oscillator as Description } from '../../compiler/partition/oscillators.ts';
+import type { ClockLoop } from '../../compiler/partition/oscillators.ts';
 import type { Token } from '../../compiler/sources/tokens.ts';
 import type { Lambda } from '../../compiler/values/builtin-table.ts';
 import type { Value } from '../../compiler/values/value.ts';
 import type { Cell } from '../processes/runtime/cell.ts';
 import { ticksOf } from '../processes/runtime/delays.ts';
-import type { Machine } from '../processes/runtime/machine.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import { Reaction, type Scheduler, type Ticks } from '../processes/runtime/scheduler.ts';
 
 export class Oscillator {
@@ -18,7 +18,7 @@ export class Oscillator {
   half = 0;
   period = 0;
   readonly #scheduler: Scheduler;
-  readonly #description: Description;
+  readonly #description: ClockLoop;
   readonly #toTicks: readonly ((value: Value) => Ticks)[];
   /** The delays that are constants. */
   readonly #fixed: readonly (Ticks | undefined)[];
@@ -27,7 +27,7 @@ export class Oscillator {
   /** Which assignment of its loop comes next. */
   #phase = 0;
 
-  constructor(description: Description, at: Token, machine: Machine) {
+  constructor(description: ClockLoop, at: Token, machine: ProcessMachine) {
     this.cell = machine.cellsOf(description.variable) as Cell;
     this.reaction = new Reaction('never', () => this.#assign(), at);
     this.isNonBlocking = description.isNonBlocking;

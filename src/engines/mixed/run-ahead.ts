@@ -4,10 +4,10 @@ import type { Reaction, Scheduler } from '../processes/runtime/scheduler.ts';
 import type { WasmLogic } from '../wasm/runtime/instance.ts';
 import type { Commits } from './commits.ts';
 import { EdgePlan, type PlannedClock } from './edge-plan.ts';
-import type { Clock, Interest } from './interest.ts';
+import type { ClockCell, Interest } from './interest.ts';
 
 export interface OwnClock extends PlannedClock {
-  readonly clock: Clock;
+  readonly clock: ClockCell;
 }
 
 /** Fewer steps are quicker one at a time. */
@@ -21,7 +21,7 @@ class ClockSet {
   readonly steady: readonly OwnClock[];
   /** Those of them that the netlist uses. None, if they cannot be run. */
   readonly bound: readonly OwnClock[];
-  readonly clocks: readonly Clock[];
+  readonly clocks: readonly ClockCell[];
   readonly reactions: readonly Reaction[];
 
   constructor(toggling: readonly OwnClock[]) {

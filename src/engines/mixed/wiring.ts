@@ -15,13 +15,13 @@ import type { DraftNode } from '../../netlist/hierarchy.ts';
 import { cyclesIn } from '../../netlist/loops/cycles.ts';
 import {
   type Memory,
+  type NamedNode,
   type Netlist,
   type Node,
   type NodeId,
   type Port,
   pathOf,
   type Register,
-  type Signal,
   type Trigger,
 } from '../../netlist/netlist.ts';
 import { entriesFor } from '../../values/bits.ts';
@@ -84,7 +84,7 @@ export class Wiring {
   readonly reports: boolean;
   readonly #builder: Builder;
   readonly #ports: Port[];
-  readonly #signals: Signal[];
+  readonly #signals: NamedNode[];
   readonly #outputNodes: readonly NodeId[];
   readonly #inputNodes = new Map<number, NodeId>();
   readonly #triggers: readonly (readonly Trigger[])[];
@@ -99,7 +99,7 @@ export class Wiring {
     const deposits = new Set(outputs.flatMap(({ name, rail, isWritten }) => (isWritten ? [name, rail] : [])));
     this.#signals = given.signals.map((signal) => (deposits.has(signal.name) ? { ...signal, stored: true } : signal));
     const hidden = new Map(this.#signals.flatMap((signal) => (signal.name[0] === ' ' ? [[signal.name, signal]] : [])));
-    const signalOf = ({ name }: { name: string }): Signal => hidden.get(name) as Signal;
+    const signalOf = ({ name }: { name: string }): NamedNode => hidden.get(name) as NamedNode;
     const railOf = ({ rail }: Crossing): NodeId | undefined => (rail ? signalOf({ name: rail }).node : undefined);
     const secondPlaneOf = (output: Crossing): NodeId | undefined => railOf(output) ?? signalOf(output).driven;
     const portOf = new Map(given.ports.map(({ name }, index) => [name, index]));

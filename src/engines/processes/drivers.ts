@@ -26,11 +26,11 @@ import { delayText } from './codegen/statements.ts';
 import { widthOf } from './places.ts';
 import { type Cell, leavesOf } from './runtime/cell.ts';
 import { delayTo, InertialDelay } from './runtime/delays.ts';
-import type { Machine } from './runtime/machine.ts';
-import { addSwitch, join, type Node, ResolvedNet, type Switch, shareTwins } from './runtime/nets.ts';
+import type { ProcessMachine } from './runtime/machine.ts';
+import { addSwitch, join, type NetBit, type PassSwitch, ResolvedNet, shareTwins } from './runtime/nets.ts';
 import { primitiveLogic } from './runtime/primitives.ts';
 import { Reaction, type Ticks } from './runtime/scheduler.ts';
-import { bitOfLevel, driven, FLOATING, type Level, perhaps, STRONG, through } from './runtime/strengths.ts';
+import { bitOfLevel, type DriveLevel, driven, FLOATING, perhaps, STRONG, through } from './runtime/strengths.ts';
 
 type Output = (value: Value) => void;
 
@@ -48,7 +48,7 @@ function delayed(
   output: Output,
   delays: CompiledUnit<() => Ticks[]> | undefined,
   width: number,
-  machine: Machine,
+  machine: ProcessMachine,
   shown = (value: Value): Value => value,
 ): Output {
   if (!delays) return output;
@@ -60,7 +60,7 @@ function reacting(
   run: () => void,
   inputs: readonly Expression[],
   at: Driver['at'],
-  machine: Machine,
+  machine: ProcessMachine,
   isEager = false,
 ): Reaction {
   const reaction = new Reaction(isEager ? 'eager' : 'before', run, at);
@@ -126,10 +126,10 @@ export function compileNets(compiler: CodeCompiler): CompiledUnit<void> {
 
 /** Each sets what one driver gives some nodes. */
 function driveOf(
-  nodes: readonly (Node | undefined)[],
-  first: Level,
-  { resolver }: Machine,
-): (levelAt: (bit: number) => Level) => void {
+  nodes: readonly (NetBit | undefined)[],
+  first: DriveLevel,
+  { resolver }: ProcessMachine,
+): (levelAt: (bit: number) => DriveLevel) => void {
   const slots = Array.from(nodes, (node) => node && node.drives.push(first) - 1);
   return (levelAt) => {
     for (let bit = 0; bit < nodes.length; bit++) {
@@ -174,9 +174,9 @@ function compileGate(
     const [span] = nodes[0] ? [] : machine.spansOf(compiler.layout.placesOf(target) ?? []);
     const apply: Output = (level) =>
       span
-        ? span.cell.setBits(span.cellWidth, span.offset, bitOfLevel(level as Level), 1)
-        : drive(() => level as Level);
-    const output = delayed(apply, lengths, 1, machine, (level) => bitOfLevel(level as Level));
+        ? span.cell.setBits(span.cellWidth, span.offset, bitOfLevel(level as DriveLevel), 1)
+        : drive(() => level as DriveLevel);
+    const output = delayed(apply, lengths, 1, machine, (level) => bitOfLevel(level as DriveLevel));
     const run = (): void => {
       const conducts = readControl();
       let level = source ? source.level : driven(bitAt(readData() as Vector, 0), strength);
@@ -234,7 +234,7 @@ export function compileSwitch(
   return (machine) => {
     const [[a], [b]] = ends.map((end) => machine.nodesOf(end));
     if (!a || !b) return undefined;
-    const added: Switch = { ends: [a, b], isResistive, conducts: !control ? 1 : machine.fourState ? X : 0 };
+    const added: PassSwitch = { ends: [a, b], isResistive, conducts: !control ? 1 : machine.fourState ? X : 0 };
     addSwitch(added);
     if (!control || !enable) return undefined;
     const turn: Output = (conducts) => {

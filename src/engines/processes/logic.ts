@@ -16,8 +16,8 @@ import { datumIn, membersIn, storageOf, type VariablePart } from './parts.ts';
 import { isImplicit } from './processes.ts';
 import type { Profile } from './profile.ts';
 import type { Phases, ProcessProgram } from './program.ts';
-import { Machine } from './runtime/machine.ts';
-import { isStrong, type Node, vectorOf } from './runtime/nets.ts';
+import { ProcessMachine } from './runtime/machine.ts';
+import { isStrong, type NetBit, vectorOf } from './runtime/nets.ts';
 import { asTicks, type Ticks } from './runtime/scheduler.ts';
 import { bitOfLevel, combine, FLOATING } from './runtime/strengths.ts';
 import { HALT } from './runtime/threads.ts';
@@ -31,7 +31,7 @@ export class ProcessLogic implements Logic {
   protected readonly accelerator: Accelerator | undefined;
   readonly #program: ProcessProgram;
   readonly #host: LogicHost;
-  readonly #machine: Machine;
+  readonly #machine: ProcessMachine;
   readonly #phases: Phases;
   readonly #setting: SignalSetting;
   readonly #ticksPerPicosecond: bigint;
@@ -51,9 +51,9 @@ export class ProcessLogic implements Logic {
     host: LogicHost,
     disk: FileSystem,
     profile?: Profile,
-    accelerate?: (machine: Machine, runners: Phases['runners']) => Accelerator,
+    accelerate?: (machine: ProcessMachine, runners: Phases['runners']) => Accelerator,
   ) {
-    const machine = new Machine(program, host, disk);
+    const machine = new ProcessMachine(program, host, disk);
     machine.scheduler.profile = profile;
     this.#program = program;
     this.#host = host;
@@ -88,8 +88,8 @@ export class ProcessLogic implements Logic {
         node.drives.filter((level) => !isStrong(level)).reduce((a, b) => combine(a, b, 'plain'), FLOATING),
       ]),
     );
-    const where = (test: (node: Node) => boolean): bigint => onesOf(vectorOf(nodes, (node) => Number(test(node))));
-    const view = (test: (node: Node) => boolean): LogicSignal =>
+    const where = (test: (node: NetBit) => boolean): bigint => onesOf(vectorOf(nodes, (node) => Number(test(node))));
+    const view = (test: (node: NetBit) => boolean): LogicSignal =>
       new ReadOnlySignal(name, width, signal.cell, () => toWord(where(test), width));
     const pulled = (bit: number): bigint => where((node) => bitOfLevel(pulls.get(node) as number) === bit);
     const enable = view((node) => node.inside !== FLOATING && node.inside !== pulls.get(node));

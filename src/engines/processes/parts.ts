@@ -5,7 +5,7 @@ import { leafOf, sizeOf, type Type } from '../../compiler/design/types.ts';
 import type { Value } from '../../compiler/values/value.ts';
 import { type Datum, indexAt } from '../../values/shapes.ts';
 import { Cell, type Cells } from './runtime/cell.ts';
-import type { Machine } from './runtime/machine.ts';
+import type { ProcessMachine } from './runtime/machine.ts';
 import { cellStorage, type SignalStorage, wordStorage } from './signals.ts';
 
 /** A vector or a real in a variable. `path` counts elements from the left, and members in order. */
@@ -39,7 +39,7 @@ export function membersIn(variable: Variable, name: string): [string, VariablePa
   return hasMembers && countIn(type) <= MOST_PARTS ? below(type, name, []) : [];
 }
 
-export function storageOf({ variable, path, type }: VariablePart, machine: Machine): SignalStorage {
+export function storageOf({ variable, path, type }: VariablePart, machine: ProcessMachine): SignalStorage {
   const width = type.kind === 'integral' ? type.width : 0;
   let [cells, depth] = [machine.cellsOf(variable), 0];
   while (!(cells instanceof Cell)) cells = cells[path[depth++]];
@@ -56,5 +56,5 @@ export function storageOf({ variable, path, type }: VariablePart, machine: Machi
 
 const valueIn = (cells: Cells): Value => (cells instanceof Cell ? cells.value : cells.map(valueIn));
 
-export const datumIn = (variable: Variable, machine: Machine): Datum =>
+export const datumIn = (variable: Variable, machine: ProcessMachine): Datum =>
   datumOf(valueIn(machine.cellsOf(variable)), variable.type, machine.fourState);

@@ -14,7 +14,7 @@ import type { CodeCompiler, CompiledUnit } from './codegen/compiler.ts';
 import { type Sensitivity, sensitivityOf, toChangesOf } from './codegen/events.ts';
 import { emitStatement, NO_EXITS, spendFuel } from './codegen/statements.ts';
 import type { Cell } from './runtime/cell.ts';
-import type { Machine } from './runtime/machine.ts';
+import type { ProcessMachine } from './runtime/machine.ts';
 import { spawn } from './runtime/programs.ts';
 import { Reaction } from './runtime/scheduler.ts';
 import { type Code, HALT, type Thread } from './runtime/threads.ts';
@@ -123,7 +123,7 @@ function anyIsActive(terms: readonly EventTerm[], compiler: CodeCompiler): Compi
 }
 
 /** Those whose declaration gives them a value before any block begins (6.8). */
-function cellsWithValues(machine: Machine): ReadonlySet<Cell> {
+function cellsWithValues(machine: ProcessMachine): ReadonlySet<Cell> {
   const { design, layout } = machine.setting;
   const { initialisers, isSystemVerilog, ports } = layout.partner?.whole ?? design;
   const valued = isSystemVerilog || ports.length > 0 ? initialisers : [];

@@ -17,7 +17,7 @@ import { CellLayout } from './layout.ts';
 import { nameOf } from './names.ts';
 import { compileFunction, compileProcess, type Started } from './processes.ts';
 import { leavesOf } from './runtime/cell.ts';
-import type { Machine, Setting } from './runtime/machine.ts';
+import type { ProcessMachine, Setting } from './runtime/machine.ts';
 import { REACTION_COST, Reaction } from './runtime/scheduler.ts';
 import type { Thread } from './runtime/threads.ts';
 
@@ -132,7 +132,7 @@ export class ProcessProgram implements Setting {
    * Icarus. Blocks that wait for any change come first. Then constants reach their nets, and the other blocks begin in
    * order. A declaration's value is a change in Verilog, and in SystemVerilog is there from the start (6.8).
    */
-  build(machine: Machine, connect: () => void): Phases {
+  build(machine: ProcessMachine, connect: () => void): Phases {
     const { scheduler, resolver } = machine;
     const { design, fourState } = this;
     scheduler.fuelPerStep =
@@ -210,7 +210,7 @@ export class ProcessProgram implements Setting {
   }
 
   /** Registers and memories that the source gives no value. */
-  #randomise(machine: Machine): void {
+  #randomise(machine: ProcessMachine): void {
     const { design, layout } = this;
     const { random, settings, name: instance } = machine.host;
     const valued = new Set(design.initialisers.flatMap(({ body }) => accessesOf(body).writes.map(rootOf)));

@@ -6,7 +6,7 @@ import type { LogicSignal, Tap } from '../../kernel/logic.ts';
 import { bitsOfReal, entriesFor, realOfBits, toWord, type Word, writeEntries } from '../../values/bits.ts';
 import type { Cell } from './runtime/cell.ts';
 import { follow, letGo, type Span, seize } from './runtime/holds.ts';
-import type { Machine } from './runtime/machine.ts';
+import type { ProcessMachine } from './runtime/machine.ts';
 import { Reaction } from './runtime/scheduler.ts';
 import { driven, STRONG } from './runtime/strengths.ts';
 
@@ -23,7 +23,7 @@ export interface SignalStorage {
 /** The owner of what a test forces. */
 const TEST = {};
 
-export function cellStorage(span: Span, machine: Machine): SignalStorage {
+export function cellStorage(span: Span, machine: ProcessMachine): SignalStorage {
   const { cell, width } = span;
   const net = machine.nets.get(cell);
   return {

@@ -8,7 +8,7 @@
  */
 import { Builder } from '../../netlist/builder.ts';
 import { bitsOf } from '../../netlist/evaluate.ts';
-import type { Driver, Module, ModuleRegister, Net } from '../../netlist/hierarchy.ts';
+import type { Module, ModuleNet, ModuleRegister, SliceDriver } from '../../netlist/hierarchy.ts';
 import type { MemoryWrite, NodeId, Trigger } from '../../netlist/netlist.ts';
 import { ones } from '../../values/bits.ts';
 import { distinct } from '../finding.ts';
@@ -39,7 +39,7 @@ class Stores {
     this.builder = new Builder(module.nodes.map((node) => ({ ...node })));
   }
 
-  driver(net: Net, driver: Driver, isProcedural: boolean): Driver[] {
+  driver(net: ModuleNet, driver: SliceDriver, isProcedural: boolean): SliceDriver[] {
     const { op, index } = this.#module.nodes[driver.node];
     if (op === 'register') return this.#flipFlops(net, driver, this.#module.registers[index]);
     const runs = isProcedural ? holdsOf(this.builder, driver.node, net.node, driver.offset) : undefined;
@@ -84,10 +84,10 @@ class Stores {
     };
   }
 
-  #flipFlops(net: Net, driver: Driver, register: ModuleRegister): Driver[] {
+  #flipFlops(net: ModuleNet, driver: SliceDriver, register: ModuleRegister): SliceDriver[] {
     const { builder } = this;
     const { clocks, resets } = this.#sorted(register.triggers);
-    const whole = (triggers: readonly StoreTrigger[]): Driver[] => [
+    const whole = (triggers: readonly StoreTrigger[]): SliceDriver[] => [
       { ...driver, node: this.#add({ ...register, triggers }) },
     ];
     if (resets.length === 0) return whole(clocks);
@@ -204,7 +204,7 @@ const unheeded = (trigger: Trigger, role: 'ignored' | 'clash'): StoreTrigger => 
 });
 
 /** `isBlock` tells the line of a combinational block from that of an `assign`, whose loop is no latch. */
-export function withExplicitStores(module: Module, isBlock: (driver: Driver) => boolean): Module {
+export function withExplicitStores(module: Module, isBlock: (driver: SliceDriver) => boolean): Module {
   const stores = new Stores(module);
   const nets = module.nets.map((net) => ({
     ...net,

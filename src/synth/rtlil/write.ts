@@ -9,7 +9,7 @@ import type { Attribute } from '../../compiler/syntax/tree.ts';
 import { fault, type SourcePlace } from '../../diagnostics/diagnostic.ts';
 import { flatten } from '../../netlist/flatten.ts';
 import type { Hierarchy, Module } from '../../netlist/hierarchy.ts';
-import { type Netlist, type NodeId, pathOf, type Register, type Signal } from '../../netlist/netlist.ts';
+import { type NamedNode, type Netlist, type NodeId, pathOf, type Register } from '../../netlist/netlist.ts';
 import { canHold } from '../checks/latches.ts';
 import { pathOf as pathOfNet } from '../circuit/circuit.ts';
 import { groupBy } from '../finding.ts';
@@ -69,7 +69,7 @@ class Writer {
   readonly #source: DesignSource;
   readonly #powerUp: PowerUpStyle;
   readonly #operators: OperatorWriter;
-  readonly #named: ReadonlyMap<NodeId, Signal>;
+  readonly #named: ReadonlyMap<NodeId, NamedNode>;
   /** The latches that never hold. */
   readonly #transparent: ReadonlySet<string | undefined>;
   readonly #undriven: ReadonlySet<string>;
@@ -119,7 +119,7 @@ class Writer {
     return this.#source.reading.attributesAt(this.#source.variableAt(pathOf(this.#netlist, item))?.at);
   }
 
-  #declare(signal: Signal, port = ''): string {
+  #declare(signal: NamedNode, port = ''): string {
     const { range, node, place } = signal;
     const name = this.#text.claim(pathOf(this.#netlist, signal));
     const shape = `width ${this.#netlist.nodes[node].width}${range.left < range.right ? ' upto' : ''} offset ${Math.min(range.left, range.right)}`;
@@ -160,7 +160,7 @@ class Writer {
   }
 
   /** A prover may give any value to a signal that nothing drives. */
-  #freedomOf(signal: Signal): string | undefined {
+  #freedomOf(signal: NamedNode): string | undefined {
     const marked = this.#attributesOf(signal).find(({ name }) => FREE_VALUES.includes(name))?.name;
     return marked ?? (this.#undriven.has(pathOf(this.#netlist, signal)) ? 'anyseq' : undefined);
   }
@@ -273,7 +273,7 @@ class Writer {
   }
 
   /** A two-way port of a vendor's cell is the pin itself. */
-  #pad({ node, name }: Signal, cell: CellInstance): string {
+  #pad({ node, name }: NamedNode, cell: CellInstance): string {
     const pins = Array.from({ length: this.#netlist.nodes[node].width }, (_, bit) => {
       const [id, at] = traced(this.#netlist.nodes, node, bit, this.#pins);
       const pin = this.#pins.get(id);
@@ -300,7 +300,7 @@ class Writer {
       this.#text.place = placeOf(cell.at);
       const ports: Record<string, string> = {};
       for (const [position, { direction, net }] of module.ports.entries()) {
-        const signal = signalsIn.get(index)?.find((each) => each.name === module.nets[net].name) as Signal;
+        const signal = signalsIn.get(index)?.find((each) => each.name === module.nets[net].name) as NamedNode;
         const { width, args } = netlist.nodes[signal.node];
         const widest = Math.max(width, Number(header.get(signal.name)?.split(' ')[2] ?? 0));
         header.set(signal.name, `wire width ${widest} ${direction} ${position + 1} \\${signal.name}`);

@@ -15,7 +15,7 @@ import type { Known } from '../../../compiler/values/vector.ts';
 import type { CellLayout } from '../layout.ts';
 import { widthOf } from '../places.ts';
 import { type Cell, leavesOf } from '../runtime/cell.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { hasEffects, integerOf, literal } from './operators.ts';
 import type { CodeUnit, ExpressionCode } from './unit.ts';
 
@@ -332,7 +332,7 @@ function storePart(
 }
 
 /** The cells that a change of these static selects would touch. */
-export function cellsIn(reads: readonly Expression[], machine: Machine): Cell[] {
+export function cellsIn(reads: readonly Expression[], machine: ProcessMachine): Cell[] {
   const { layout } = machine.setting;
   const found = new Set<Cell>();
   for (const read of reads) {

@@ -17,7 +17,7 @@ import {
 import { illegal } from '../../../compiler/faults.ts';
 import { defaultValue, type Value } from '../../../compiler/values/value.ts';
 import { Cell } from '../runtime/cell.ts';
-import type { Machine, Setting } from '../runtime/machine.ts';
+import type { ProcessMachine, Setting } from '../runtime/machine.ts';
 import { Reaction } from '../runtime/scheduler.ts';
 import { defaultText, store } from './access.ts';
 import { toChangesOf } from './events.ts';
@@ -27,14 +27,14 @@ import { SUPPORT } from './support.ts';
 import { CodeUnit, type MachineLink, type UnitContext } from './unit.ts';
 
 type Factory = (
-  machine: Machine,
-  scheduler: Machine['scheduler'],
-  threads: Machine['threads'],
+  machine: ProcessMachine,
+  scheduler: ProcessMachine['scheduler'],
+  threads: ProcessMachine['threads'],
   links: unknown[],
 ) => unknown;
 
 /** Gives the code's value for one run. */
-export type CompiledUnit<T> = (machine: Machine) => T;
+export type CompiledUnit<T> = (machine: ProcessMachine) => T;
 
 /** Whether an expression only routes bits. */
 export const isWiring = (value: Expression): boolean =>

@@ -2,14 +2,14 @@
 import type { EventTerm, Expression, Statement, Timing, Variable } from '../../../compiler/design/design.ts';
 import { accessesOf, eachStatement, isStaticSelect, rootOf, someExpression } from '../../../compiler/design/walk.ts';
 import type { Cell } from '../runtime/cell.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import type { Reaction } from '../runtime/scheduler.ts';
-import { Trigger } from '../runtime/threads.ts';
+import { WaitQueue } from '../runtime/threads.ts';
 import { cellsIn } from './access.ts';
 import type { CodeUnit, UnitContext } from './unit.ts';
 
 /** Has a reaction woken by something. */
-export type Sensitivity = (machine: Machine, reaction: Reaction) => void;
+export type Sensitivity = (machine: ProcessMachine, reaction: Reaction) => void;
 
 /** Whether it can be listened to once and for all: it is the same thing each time that it is waited for. */
 export function isStaticTerm({ value, iff }: EventTerm): boolean {
@@ -43,7 +43,7 @@ export const toChangesOf =
 
 /** An expression that is not a whole cell gets one of its own, so that only its own changes count. */
 export function toTerms(terms: readonly EventTerm[], around: UnitContext): Sensitivity {
-  const sources = terms.map(({ value }): ((machine: Machine) => Cell[]) => {
+  const sources = terms.map(({ value }): ((machine: ProcessMachine) => Cell[]) => {
     const isCell =
       value.kind === 'variable' || (value.kind === 'element' && isStaticSelect(value) && around.layout.placesOf(value));
     if (isCell) return (machine) => cellsIn([value], machine);
@@ -88,7 +88,7 @@ export function sensitivityOf(timing: Timing, body: Statement, around: UnitConte
 
 export function triggerFor(sensitivity: Sensitivity, unit: CodeUnit): string {
   return unit.link((machine) => {
-    const trigger = new Trigger(machine.scheduler);
+    const trigger = new WaitQueue(machine.scheduler);
     sensitivity(machine, trigger.reaction);
     return trigger;
   });

@@ -1,14 +1,14 @@
 /** Calls that tell an observer of each run of a statement. Only a design that is run again to be explained has any. */
 import type { Expression, Statement, Variable } from '../../../compiler/design/design.ts';
 import type { Value } from '../../../compiler/values/value.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import type { CodeUnit } from './unit.ts';
 
 export interface ExpressionProbe {
   /** Automatic variables that are in scope there. */
   readonly locals: readonly Variable[];
   /** Gives what one run of the design calls just before the statement, with the values of `locals`. */
-  link(machine: Machine): (...locals: Value[]) => void;
+  link(machine: ProcessMachine): (...locals: Value[]) => void;
 }
 
 /** To be set before the design is compiled. An expression may be a loop's test or step, or the copy of an output. */

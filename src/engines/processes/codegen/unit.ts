@@ -6,9 +6,9 @@
  * are equal, share one compiled function.
  */
 import type { Expression, Routine, Scope, Variable } from '../../../compiler/design/design.ts';
-import type { Machine, Setting } from '../runtime/machine.ts';
+import type { ProcessMachine, Setting } from '../runtime/machine.ts';
 
-export type MachineLink = (machine: Machine) => unknown;
+export type MachineLink = (machine: ProcessMachine) => unknown;
 
 export interface ExpressionCode {
   readonly text: string;

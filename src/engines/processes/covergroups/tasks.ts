@@ -4,7 +4,7 @@ import { type BuiltinTable, implement, type Lambda } from '../../../compiler/val
 import { decoded } from '../../../compiler/values/format.ts';
 import type { ClassObject, Value } from '../../../compiler/values/value.ts';
 import type { BinCounts } from '../../../kernel/logic.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { Coverpoint, type CoverpointBin } from './coverpoint.ts';
 import { Cross } from './cross.ts';
 import type { Operands } from './value-sets.ts';
@@ -66,7 +66,7 @@ class Instance {
   constructor(
     { group, points = [], crosses = [], args }: CovergroupCall,
     values: readonly unknown[],
-    machine: Machine,
+    machine: ProcessMachine,
   ) {
     const count = 1 + points.length + crosses.length;
     const parts = values
@@ -153,7 +153,7 @@ class Groups {
   /** By the object of an instance, or of one of its items. */
   readonly byObject = new Map<Value | undefined, Instance>();
 
-  constructor({ host }: Machine) {
+  constructor({ host }: ProcessMachine) {
     host.settings.onBins?.(() => [...this.byType.values()].flat().flatMap((instance) => instance.counts()));
   }
 
@@ -162,10 +162,10 @@ class Groups {
   }
 }
 
-type Body = (groups: Groups, call: CovergroupCall, machine: Machine) => (...args: never[]) => unknown;
+type Body = (groups: Groups, call: CovergroupCall, machine: ProcessMachine) => (...args: never[]) => unknown;
 
 const method =
-  (body: Body): BuiltinTable<Machine>[string] =>
+  (body: Body): BuiltinTable<ProcessMachine>[string] =>
   (call, machine) =>
     implement(
       body(
@@ -194,7 +194,7 @@ const scoring =
     return (isOwn ? instance.score(call.item) : typeScore(groups.instancesOf(call), call.item))[field];
   };
 
-export const COVERGROUP_TASKS: BuiltinTable<Machine> = {
+export const COVERGROUP_TASKS: BuiltinTable<ProcessMachine> = {
   'covergroup.new': method((groups, call, machine) => (...values: Value[]) => {
     const instance = new Instance(call, values, machine);
     groups.instancesOf(call).push(instance);

@@ -2,7 +2,7 @@ import type { Routine } from '../../../compiler/design/design.ts';
 import type { ClassType } from '../../../compiler/design/types.ts';
 import type { Token } from '../../../compiler/sources/tokens.ts';
 import type { ClassObject } from '../../../compiler/values/value.ts';
-import type { Machine } from './machine.ts';
+import type { ProcessMachine } from './machine.ts';
 
 /** Finds the code for one call of a virtual method (8.20), and remembers it by the class of the object. */
 export class Dispatch {
@@ -10,7 +10,7 @@ export class Dispatch {
   #callee: unknown = undefined;
   readonly #find: (receiver: ClassObject | null) => void;
 
-  constructor(name: string, at: Token, link: (method: Routine) => unknown, machine: Machine) {
+  constructor(name: string, at: Token, link: (method: Routine) => unknown, machine: ProcessMachine) {
     let callees: Map<ClassType, unknown> | undefined;
     this.#find = (receiver) => {
       const { type } =

@@ -1,9 +1,9 @@
 import { Cell } from './cell.ts';
 import type { Scheduler, Ticks } from './scheduler.ts';
-import { Trigger } from './threads.ts';
+import { WaitQueue } from './threads.ts';
 
 /** What a run knows of one named event (15.5). */
-export class EventState extends Trigger {
+export class EventState extends WaitQueue {
   readonly #scheduler: Scheduler;
   /** For the event of a clocking block. */
   clocking: object | undefined = undefined;

@@ -15,7 +15,7 @@ import type { CellBits, CellLayout } from '../layout.ts';
 import { Cell, type Cells } from './cell.ts';
 import { EventState } from './event.ts';
 import type { Span } from './holds.ts';
-import { type Node, type ResolvedNet, Resolver } from './nets.ts';
+import { type NetBit, type ResolvedNet, Resolver } from './nets.ts';
 import { Scheduler } from './scheduler.ts';
 import { describeLevel } from './strengths.ts';
 import { HALT, Threads } from './threads.ts';
@@ -29,7 +29,7 @@ export interface Setting {
   readonly tick: number;
 }
 
-export class Machine implements BuiltinContext {
+export class ProcessMachine implements BuiltinContext {
   readonly setting: Setting;
   readonly fourState: boolean;
   readonly host: LogicHost;
@@ -125,8 +125,8 @@ export class Machine implements BuiltinContext {
   }
 
   /** By bit of the expression, for those of its bits that are resolved. */
-  bitsOf(node: Expression): Node['bits'] {
-    const bits: Node['bits'] = [];
+  bitsOf(node: Expression): NetBit['bits'] {
+    const bits: NetBit['bits'] = [];
     for (const { cell, offset, width, from } of this.spansOf(this.setting.layout.placesOf(node) ?? [])) {
       const net = this.nets.get(cell);
       for (let bit = 0; net && bit < width; bit++) bits[from + bit] = { net, bit: offset + bit };
@@ -134,7 +134,7 @@ export class Machine implements BuiltinContext {
     return bits;
   }
 
-  nodesOf(node: Expression): (Node | undefined)[] {
+  nodesOf(node: Expression): (NetBit | undefined)[] {
     return Array.from(this.bitsOf(node), (each) => each?.net.nodes[each.bit]);
   }
 
@@ -143,7 +143,7 @@ export class Machine implements BuiltinContext {
     return nodes.length > 0 && nodes.every(Boolean)
       ? nodes
           .reverse()
-          .map((node) => describeLevel((node as Node).level))
+          .map((node) => describeLevel((node as NetBit).level))
           .join('_')
       : undefined;
   }

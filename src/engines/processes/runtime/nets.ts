@@ -10,10 +10,10 @@ import type { Reaction, Scheduler } from './scheduler.ts';
 import {
   bitOfLevel,
   combine,
+  type DriveLevel,
   driven,
   FLOATING,
   highOf,
-  type Level,
   levelOf,
   lowOf,
   PULL,
@@ -24,7 +24,7 @@ import {
   type WiredLogic,
 } from './strengths.ts';
 
-const BUILT_IN_DRIVES: Readonly<Record<string, Level>> = {
+const BUILT_IN_DRIVES: Readonly<Record<string, DriveLevel>> = {
   tri0: levelOf(-PULL, -PULL),
   tri1: levelOf(PULL, PULL),
   supply0: levelOf(-SUPPLY, -SUPPLY),
@@ -36,30 +36,30 @@ const MEDIUM = 2;
 
 export const needsResolving = (netType: string): boolean => netType in BUILT_IN_DRIVES || netType === 'trireg';
 
-export interface Switch {
-  readonly ends: readonly [Node, Node];
+export interface PassSwitch {
+  readonly ends: readonly [NetBit, NetBit];
   readonly isResistive: boolean;
   conducts: number | Unknown;
 }
 
-export class Node {
+export class NetBit {
   /** What each of its drivers gives it. */
-  readonly drives: Level[] = [];
+  readonly drives: DriveLevel[] = [];
   bits: { net: ResolvedNet; bit: number }[] = [];
-  readonly switches: Switch[] = [];
+  readonly switches: PassSwitch[] = [];
   /** Woken when the level changes, even if the value does not. */
   readonly listeners: Reaction[] = [];
   wiring: WiredLogic = 'plain';
   holdsCharge = false;
-  forced: Level | undefined = undefined;
+  forced: DriveLevel | undefined = undefined;
   /** For a port of the top: the level on the board, which wins over anything weaker than a strong driver. */
-  outside: Level = FLOATING;
+  outside: DriveLevel = FLOATING;
   /** What the design alone makes of it. */
-  inside: Level = FLOATING;
-  level: Level = FLOATING;
-  island: Node[] | undefined = undefined;
+  inside: DriveLevel = FLOATING;
+  level: DriveLevel = FLOATING;
+  island: NetBit[] | undefined = undefined;
 
-  get own(): Level {
+  get own(): DriveLevel {
     let level = FLOATING;
     for (const drive of this.drives) level = combine(level, drive, this.wiring);
     return this.forced ?? level;
@@ -68,7 +68,7 @@ export class Node {
 
 export class ResolvedNet {
   readonly variable: Variable;
-  readonly nodes: Node[];
+  readonly nodes: NetBit[];
   /** Takes the resolved value. */
   publish: (value: Vector) => void;
   /** The one bit that has changed since it was last published, -1 if several have, or nothing. */
@@ -80,7 +80,7 @@ export class ResolvedNet {
     this.publish = publish;
     const { netType = '' } = variable;
     this.nodes = Array.from({ length: width }, (_, bit) => {
-      const node = new Node();
+      const node = new NetBit();
       node.bits.push({ net: this, bit });
       if (netType in BUILT_IN_DRIVES) node.drives.push(BUILT_IN_DRIVES[netType]);
       return Object.assign(node, { wiring: WIRINGS[netType] ?? 'plain', holdsCharge: netType === 'trireg' });
@@ -89,7 +89,7 @@ export class ResolvedNet {
 }
 
 /** Makes two nodes one. It must come before they have drivers of their own, or switches. */
-export function join(a: Node, b: Node): void {
+export function join(a: NetBit, b: NetBit): void {
   if (a === b) return;
   const [kept, gone] = a.bits.length >= b.bits.length ? [a, b] : [b, a];
   for (const each of gone.bits) each.net.nodes[each.bit] = kept;
@@ -118,7 +118,7 @@ export function shareTwins(nets: Iterable<ResolvedNet>): void {
   }
 }
 
-export function addSwitch(added: Switch): void {
+export function addSwitch(added: PassSwitch): void {
   const [a, b] = added.ends.map((node) => {
     node.switches.push(added);
     node.island ??= [node];
@@ -133,7 +133,7 @@ export function addSwitch(added: Switch): void {
 }
 
 /** A vector of one bit from each node. */
-export function vectorOf(nodes: readonly Node[], bitOf: (node: Node) => number | Unknown): Vector {
+export function vectorOf(nodes: readonly NetBit[], bitOf: (node: NetBit) => number | Unknown): Vector {
   let [set, x, z] = [0n, 0n, 0n];
   for (let low = 0; low < nodes.length; low += 32) {
     let ones = 0;
@@ -155,11 +155,11 @@ export function vectorOf(nodes: readonly Node[], bitOf: (node: Node) => number |
   return fromMasks(nodes.length, set, x, z);
 }
 
-export const isStrong = (level: Level): boolean => Math.max(-lowOf(level), highOf(level)) > PULL;
+export const isStrong = (level: DriveLevel): boolean => Math.max(-lowOf(level), highOf(level)) > PULL;
 
 export class Resolver {
   /** In two states, the nodes whose drivers disagree. */
-  readonly contended = new Set<Node>();
+  readonly contended = new Set<NetBit>();
   readonly #scheduler: Scheduler;
   readonly #fourState: boolean;
   readonly #changedNets: ResolvedNet[] = [];
@@ -169,18 +169,18 @@ export class Resolver {
     this.#fourState = fourState;
   }
 
-  readonly #bitOf = ({ level }: Node): number | Unknown => {
+  readonly #bitOf = ({ level }: NetBit): number | Unknown => {
     const bit = bitOfLevel(level);
     return bit === X && !this.#fourState ? 0 : bit;
   };
 
   /** Works a node out again. `flush` then passes the changes on. */
-  resolve(node: Node): void {
+  resolve(node: NetBit): void {
     if (node.island) for (const [each, level] of solve(node.island)) this.#settle(each, level);
     else this.#settle(node, node.own);
   }
 
-  #settle(node: Node, inside: Level): void {
+  #settle(node: NetBit, inside: DriveLevel): void {
     node.inside = inside;
     let level = node.outside !== FLOATING && !isStrong(inside) ? node.outside : inside;
     if (level === FLOATING && node.holdsCharge)
@@ -225,7 +225,7 @@ export class Resolver {
 }
 
 /** Carries what drives each node through every switch that may conduct, weakening it on the way. */
-function solve(island: readonly Node[]): Map<Node, Level> {
+function solve(island: readonly NetBit[]): Map<NetBit, DriveLevel> {
   const levels = new Map(island.map((node) => [node, node.own]));
   for (const [source, own] of [...levels]) {
     const reached = new Map([[source, own]]);
@@ -234,7 +234,7 @@ function solve(island: readonly Node[]): Map<Node, Level> {
       for (const { ends, isResistive, conducts } of node.switches) {
         const other = ends[0] === node ? ends[1] : ends[0];
         if (conducts === 0 || other === source || other.forced !== undefined) continue;
-        const passed = through(reached.get(node) as Level, isResistive);
+        const passed = through(reached.get(node) as DriveLevel, isResistive);
         const before = reached.get(other) ?? FLOATING;
         const level = combine(before, conducts === 1 ? passed : perhaps(passed), 'plain');
         if (level === before) continue;
@@ -243,7 +243,7 @@ function solve(island: readonly Node[]): Map<Node, Level> {
       }
     }
     for (const [node, level] of reached)
-      if (node !== source) levels.set(node, combine(levels.get(node) as Level, level, node.wiring));
+      if (node !== source) levels.set(node, combine(levels.get(node) as DriveLevel, level, node.wiring));
   }
   return levels;
 }

@@ -1,6 +1,6 @@
 /** Starting `initial` and `always` threads, and the end of programs (24.3, 24.7). */
 import { type Process, pathOf, type Scope } from '../../../compiler/design/design.ts';
-import type { Machine } from './machine.ts';
+import type { ProcessMachine } from './machine.ts';
 import { Reaction } from './scheduler.ts';
 import type { Code, Thread } from './threads.ts';
 
@@ -8,9 +8,9 @@ const PROGRAMS = {};
 const COUNTS = {};
 
 /** The threads of each program that has not ended. */
-const programsOf = (machine: Machine): Map<Scope, Thread[]> => machine.shared(PROGRAMS, () => new Map());
+const programsOf = (machine: ProcessMachine): Map<Scope, Thread[]> => machine.shared(PROGRAMS, () => new Map());
 
-export function spawn(code: Code, { at, scope, program }: Process, machine: Machine): Thread {
+export function spawn(code: Code, { at, scope, program }: Process, machine: ProcessMachine): Thread {
   // By its place in its scope, so that a change to another module does not change its random numbers.
   const counts = machine.shared(COUNTS, () => new Map<Scope, number>());
   const count = counts.get(scope) ?? 0;
@@ -32,7 +32,7 @@ export function spawn(code: Code, { at, scope, program }: Process, machine: Mach
 }
 
 /** `$exit`. It returns only if the running thread is no program's. */
-export function exitProgram(machine: Machine): void {
+export function exitProgram(machine: ProcessMachine): void {
   let root = machine.threads.current;
   while (root.parent) root = root.parent;
   const own = [...programsOf(machine).values()].find((threads) => threads.includes(root));

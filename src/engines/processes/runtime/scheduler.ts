@@ -11,7 +11,7 @@ import type { Vector } from '../../../compiler/values/vector.ts';
 import type { SourcePlace } from '../../../diagnostics/diagnostic.ts';
 import type { Cell } from './cell.ts';
 import { Future, type Ticks, type TimeStep } from './future.ts';
-import type { Trigger } from './threads.ts';
+import type { WaitQueue } from './threads.ts';
 
 export type { Ticks };
 
@@ -37,7 +37,7 @@ export class Reaction {
   /** It wakes a process of a program, and only puts that in the reactive region. */
   leadsToReactive = false;
   /** If it stands for the threads that wait at one event control. */
-  trigger: Trigger | undefined = undefined;
+  trigger: WaitQueue | undefined = undefined;
   /** Beside a netlist: the number of a condition without which waking it does nothing. */
   guard: number | undefined = undefined;
 

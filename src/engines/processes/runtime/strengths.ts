@@ -7,36 +7,37 @@
 import type { Strength } from '../../../compiler/design/design.ts';
 import { type Unknown, X, Z } from '../../../compiler/values/vector.ts';
 
-export type Level = number;
+export type DriveLevel = number;
 export type WiredLogic = 'plain' | 'and' | 'or';
 
-export const levelOf = (low: number, high: number): Level => ((low + 7) << 4) | (high + 7);
-export const lowOf = (level: Level): number => (level >> 4) - 7;
-export const highOf = (level: Level): number => (level & 15) - 7;
+export const levelOf = (low: number, high: number): DriveLevel => ((low + 7) << 4) | (high + 7);
+export const lowOf = (level: DriveLevel): number => (level >> 4) - 7;
+export const highOf = (level: DriveLevel): number => (level & 15) - 7;
 
 export const FLOATING = levelOf(0, 0);
 export const STRONG: Strength = [6, 6];
 export const PULL = 5;
 export const SUPPLY = 7;
 
-export function driven(bit: number | Unknown, strength: Strength): Level {
+export function driven(bit: number | Unknown, strength: Strength): DriveLevel {
   const zero = strength[0];
   const one = strength[1];
   return bit === 0 ? levelOf(-zero, -zero) : bit === 1 ? levelOf(one, one) : bit === Z ? FLOATING : levelOf(-zero, one);
 }
 
-export function bitOfLevel(level: Level): number | Unknown {
+export function bitOfLevel(level: DriveLevel): number | Unknown {
   return highOf(level) < 0 ? 0 : lowOf(level) > 0 ? 1 : level === FLOATING ? Z : X;
 }
 
 /** What a switch passes when its control is unknown. */
-export const perhaps = (level: Level): Level => levelOf(Math.min(lowOf(level), 0), Math.max(highOf(level), 0));
+export const perhaps = (level: DriveLevel): DriveLevel =>
+  levelOf(Math.min(lowOf(level), 0), Math.max(highOf(level), 0));
 
 /** Tables 28-8 and 28-9, by strength. */
 const THROUGH_DIRECT = [0, 1, 2, 3, 4, 5, 6, 6];
 const THROUGH_RESISTIVE = [0, 1, 1, 2, 2, 3, 5, 5];
 
-export function through(level: Level, isResistive: boolean): Level {
+export function through(level: DriveLevel, isResistive: boolean): DriveLevel {
   const table = isResistive ? THROUGH_RESISTIVE : THROUGH_DIRECT;
   const reduce = (point: number): number => Math.sign(point) * table[Math.abs(point)];
   return levelOf(reduce(lowOf(level)), reduce(highOf(level)));
@@ -49,7 +50,7 @@ const tables: Readonly<Record<WiredLogic, Uint8Array>> = {
 };
 
 /** Covers every outcome of every pair of points: the stronger wins, and equal opposites are x unless the net is wired. */
-export function combine(a: Level, b: Level, wiring: WiredLogic): Level {
+export function combine(a: DriveLevel, b: DriveLevel, wiring: WiredLogic): DriveLevel {
   if (a === FLOATING || b === FLOATING) return a === FLOATING ? b : a;
   const table = tables[wiring];
   const key = (a << 8) | b;
@@ -69,7 +70,7 @@ export function combine(a: Level, b: Level, wiring: WiredLogic): Level {
 const MNEMONICS = ['Hi', 'Sm', 'Me', 'We', 'La', 'Pu', 'St', 'Su'];
 
 /** As `%v` prints it (21.2.1.5). */
-export function describeLevel(level: Level): string {
+export function describeLevel(level: DriveLevel): string {
   const [zero, one] = [-lowOf(level), highOf(level)];
   if (level === FLOATING) return 'HiZ';
   if (one <= 0) return one === 0 ? `${MNEMONICS[zero]}L` : zero === -one ? `${MNEMONICS[zero]}0` : `${zero}${-one}0`;

@@ -41,7 +41,7 @@ export class Thread {
   /** While it is in `wait fork`. */
   awaitsChildren = false;
   /** The event control that it waits at. */
-  trigger: Trigger | undefined = undefined;
+  trigger: WaitQueue | undefined = undefined;
   /** Where its random numbers begin (18.14.1). */
   seed = 0;
   stream: Stream | undefined = undefined;
@@ -84,7 +84,7 @@ export interface Countdown {
 }
 
 /** The threads that wait at one event control. */
-export class Trigger {
+export class WaitQueue {
   waiting: Reaction[] = [];
   /** That of the only thread that waits. */
   countdown: Countdown | undefined = undefined;
@@ -214,7 +214,7 @@ export class Threads {
     this.#scheduler.after(ticks, this.#current.wakeup);
   }
 
-  waitAt(trigger: Trigger, countdown?: Countdown): void {
+  waitAt(trigger: WaitQueue, countdown?: Countdown): void {
     trigger.countdown = trigger.waiting.length === 0 ? countdown : undefined;
     this.#current.trigger = trigger;
     trigger.waiting.push(this.#current.wakeup);

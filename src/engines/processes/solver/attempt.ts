@@ -8,7 +8,7 @@ import type { DynamicArray } from '../../../compiler/design/types.ts';
 import { baseOf } from '../../../compiler/design/walk.ts';
 import type { Implementation } from '../../../compiler/values/builtin-table.ts';
 import type { ClassObject, Reference, Value } from '../../../compiler/values/value.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import type { Stream } from '../runtime/stream.ts';
 import { Demands } from './demands.ts';
 import type { Plans } from './plans.ts';
@@ -37,7 +37,7 @@ export interface Root {
 }
 
 export interface Problem {
-  readonly machine: Machine;
+  readonly machine: ProcessMachine;
   readonly plans: Plans;
   readonly stream: Stream;
   readonly roots: readonly Root[];
@@ -46,7 +46,7 @@ export interface Problem {
   implementationOf(call: Builtin): Implementation;
 }
 
-export const staticState = (variable: Variable, machine: Machine): RandomState => {
+export const staticState = (variable: Variable, machine: ProcessMachine): RandomState => {
   const states = machine.shared(RandomState, () => new Map<Variable, RandomState>());
   return states.get(variable) ?? (states.set(variable, new RandomState()).get(variable) as RandomState);
 };

@@ -10,7 +10,7 @@ import type { ClassType } from '../../../compiler/design/types.ts';
 import { rootOf } from '../../../compiler/design/walk.ts';
 import { type BuiltinTable, type Implementation, implement } from '../../../compiler/values/builtin-table.ts';
 import type { ClassObject, Reference, Value } from '../../../compiler/values/value.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { Stream } from '../runtime/stream.ts';
 import { restoredStream } from '../tasks/objects.ts';
 import { Attempt, type ConstraintSource, LARGEST_SIZE, type Problem, type Root, staticState } from './attempt.ts';
@@ -58,9 +58,9 @@ class Solver {
   }
 }
 
-const solverOf = (machine: Machine): Solver => machine.shared(Solver, () => new Solver());
+const solverOf = (machine: ProcessMachine): Solver => machine.shared(Solver, () => new Solver());
 
-const required = (object: ClassObject | null, { at, name }: Builtin, machine: Machine): ClassObject =>
+const required = (object: ClassObject | null, { at, name }: Builtin, machine: ProcessMachine): ClassObject =>
   object ??
   machine.fail(
     at,
@@ -69,7 +69,7 @@ const required = (object: ClassObject | null, { at, name }: Builtin, machine: Ma
     'construct the object with new first',
   );
 
-const stateFor = ({ variable, holder }: Root, machine: Machine): RandomState =>
+const stateFor = ({ variable, holder }: Root, machine: ProcessMachine): RandomState =>
   'get' in holder ? staticState(variable, machine) : stateOf(holder);
 
 /** Gives whether there is a solution, which has then been assigned. */
@@ -93,7 +93,7 @@ function search(problem: Problem, call: Builtin): boolean {
   }
 }
 
-function explained(error: unknown, { at }: Builtin, machine: Machine): unknown {
+function explained(error: unknown, { at }: Builtin, machine: ProcessMachine): unknown {
   if (error instanceof NoValue)
     machine.fail(error.at, 'design-error', `in a constraint, ${error.message}`, 'guard the constraint with an if');
   if (error !== TOO_HARD) return error;
@@ -104,8 +104,8 @@ function explained(error: unknown, { at }: Builtin, machine: Machine): unknown {
 /** `implementationOf` gives the system functions and methods that a constraint may call. */
 function randomizer(
   call: Builtin,
-  machine: Machine,
-  implementationOf: (call: Builtin, machine: Machine) => Implementation,
+  machine: ProcessMachine,
+  implementationOf: (call: Builtin, machine: ProcessMachine) => Implementation,
 ): Implementation {
   const set = call.detail as ConstraintSet;
   const solver = solverOf(machine);
@@ -189,8 +189,8 @@ function switchMode<T>(off: Set<T>, key: T, isOn: number | null): number {
 }
 
 export const randomizeTasks = (
-  implementationOf: (call: Builtin, machine: Machine) => Implementation,
-): BuiltinTable<Machine> => ({
+  implementationOf: (call: Builtin, machine: ProcessMachine) => Implementation,
+): BuiltinTable<ProcessMachine> => ({
   'random.class': (call) =>
     implement((...args: unknown[]): Description => {
       const [base, before, after] = args as [Description | null, Hook, Hook];

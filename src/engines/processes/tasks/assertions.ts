@@ -14,7 +14,7 @@ import type { Builtin } from '../../../compiler/design/design.ts';
 import { type BuiltinTable, implement, type Lambda } from '../../../compiler/values/builtin-table.ts';
 import { copyOf, defaultValue, type Value } from '../../../compiler/values/value.ts';
 import { truthOf, type Vector } from '../../../compiler/values/vector.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import type { Ticks } from '../runtime/scheduler.ts';
 
 /** An attempt that never ends, begun at every tick, must not fill memory. */
@@ -34,7 +34,7 @@ class Attempts {
   /** By ticket, for those that are over, whether they failed. */
   readonly verdicts = new Map<number, boolean>();
   readonly #call: MonitorCall;
-  readonly #machine: Machine;
+  readonly #machine: ProcessMachine;
   readonly #property: ElaboratedProperty;
   readonly #defaults: readonly Value[];
   readonly #canMerge: boolean;
@@ -44,7 +44,7 @@ class Attempts {
   #recalled: Partial<Record<Ending, Value[]>> = {};
   #serial = 0;
 
-  constructor(call: MonitorCall, machine: Machine) {
+  constructor(call: MonitorCall, machine: ProcessMachine) {
     const { locals, items, captured } = call.property;
     this.#call = call;
     this.#machine = machine;
@@ -142,7 +142,7 @@ class Attempts {
 
 function ofMonitor(
   body: (attempts: Attempts, ending: Ending, ...args: never[]) => unknown,
-): BuiltinTable<Machine>[string] {
+): BuiltinTable<ProcessMachine>[string] {
   return (given, machine) => {
     const call = given as MonitorCall;
     const attempts = machine.shared(call.property, () => new Attempts(call, machine));
@@ -151,7 +151,7 @@ function ofMonitor(
 }
 
 /** 16.4.2: a report is made once the time step has settled, unless its process has run again by then. */
-function defer(report: () => void, { scheduler }: Machine): void {
+function defer(report: () => void, { scheduler }: ProcessMachine): void {
   const { running } = scheduler;
   let isFlushed = false;
   if (running) {
@@ -166,7 +166,7 @@ function defer(report: () => void, { scheduler }: Machine): void {
 
 const bodyOf = (arg: Builtin['args'][number]): unknown => (arg.kind === 'lambda' ? arg.body : arg);
 
-export const ASSERTION_TASKS: BuiltinTable<Machine> = {
+export const ASSERTION_TASKS: BuiltinTable<ProcessMachine> = {
   /** A deferred assertion (16.4). Where it has no pass or fail action, the test is passed in that place. */
   'assert.deferred': ({ args: [test, ...actions] }, machine) => {
     const [hasPass, hasFail] = actions.map((action) => bodyOf(action) !== bodyOf(test));

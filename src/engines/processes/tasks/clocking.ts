@@ -7,14 +7,14 @@ import { copyOf } from '../../../compiler/values/value.ts';
 import type { Cell } from '../runtime/cell.ts';
 import { ticksOf } from '../runtime/delays.ts';
 import type { EventState } from '../runtime/event.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { Reaction, type Scheduler, type Ticks } from '../runtime/scheduler.ts';
 
-const skewOf = (value: Constant, { scope }: Builtin, { setting }: Machine): Ticks =>
+const skewOf = (value: Constant, { scope }: Builtin, { setting }: ProcessMachine): Ticks =>
   ticksOf({ value, timescale: scope.timescale }, setting.tick)(value.value);
 
 /** Gives what the cell held at the end of the time step that lies a skew before now. With no skew, `#1step`. */
-export function pastOf(cell: Cell, call: Builtin, machine: Machine): () => Value {
+export function pastOf(cell: Cell, call: Builtin, machine: ProcessMachine): () => Value {
   const { scheduler } = machine;
   const listen = (note: () => void): void => cell.listen(new Reaction('eager', note));
   if (call.args.length === 1) {
@@ -108,13 +108,13 @@ class Edge {
   }
 }
 
-function edgeOf(event: EventObject, machine: Machine): Edge {
+function edgeOf(event: EventObject, machine: ProcessMachine): Edge {
   const state = machine.eventState(event);
   state.clocking ??= new Edge(state, machine.scheduler);
   return state.clocking as Edge;
 }
 
-export const CLOCKING_TASKS: BuiltinTable<Machine> = {
+export const CLOCKING_TASKS: BuiltinTable<ProcessMachine> = {
   'clocking.tick': (_, machine) =>
     implement((event: EventObject, sample: () => void) => {
       const edge = edgeOf(event, machine);

@@ -7,7 +7,7 @@ import { decoded, textOf } from '../../../compiler/values/format.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import type { WaveControl } from '../../../kernel/logic.ts';
 import { isShown, nameOf, wordNameOf } from '../names.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 
 interface Dump {
   file: string;
@@ -18,7 +18,7 @@ interface Dump {
 }
 
 const DUMP = {};
-const dumpOf = (machine: Machine): Dump =>
+const dumpOf = (machine: ProcessMachine): Dump =>
   machine.shared<Dump>(DUMP, () => ({ file: 'dump.vcd', names: new Set(), state: 'unasked', isOn: true }));
 
 /** How many instances down from `top` a scope is, if it is under it. */
@@ -27,7 +27,7 @@ function depthBelow(scope: Scope | undefined, top: Scope): number {
   return scope === top ? 0 : depthBelow(scope.parent, top) + Number(scope.kind === 'instance');
 }
 
-function namesFor(arg: Expression, levels: number, { setting: { design } }: Machine): string[] {
+function namesFor(arg: Expression, levels: number, { setting: { design } }: ProcessMachine): string[] {
   if (arg.kind === 'scope') {
     const chosen = design.variables.filter(
       (variable) => isShown(variable) && depthBelow(variable.scope, arg.scope) < (levels || Number.POSITIVE_INFINITY),
@@ -40,7 +40,7 @@ function namesFor(arg: Expression, levels: number, { setting: { design } }: Mach
   return name === undefined ? [] : [name];
 }
 
-const tooLate = (call: Builtin, machine: Machine): void =>
+const tooLate = (call: Builtin, machine: ProcessMachine): void =>
   machine.warn(
     call,
     `the waveform has begun, so this ${call.name} is ignored`,
@@ -49,7 +49,7 @@ const tooLate = (call: Builtin, machine: Machine): void =>
   );
 
 /** At the end of the time step, when every call has been made. */
-function begin(call: Builtin, machine: Machine): void {
+function begin(call: Builtin, machine: ProcessMachine): void {
   const dump = dumpOf(machine);
   const { host, disk, setting } = machine;
   dump.state = 'recording';
@@ -69,14 +69,14 @@ function begin(call: Builtin, machine: Machine): void {
 }
 
 const switching =
-  (isOn: boolean): BuiltinTable<Machine>[string] =>
+  (isOn: boolean): BuiltinTable<ProcessMachine>[string] =>
   (_, machine) =>
     implement(() => {
       dumpOf(machine).isOn = isOn;
       dumpOf(machine).control?.setPaused(!isOn);
     });
 
-export const DUMP_TASKS: BuiltinTable<Machine> = {
+export const DUMP_TASKS: BuiltinTable<ProcessMachine> = {
   $dumpfile: (call, machine) =>
     implement((name?: Value) => {
       if (dumpOf(machine).state === 'recording') tooLate(call, machine);

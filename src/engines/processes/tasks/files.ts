@@ -7,7 +7,7 @@ import { decoded, textOf } from '../../../compiler/values/format.ts';
 import { type Reference, toNumber, type Value } from '../../../compiler/values/value.ts';
 import { fromBytes, insert, Unknown, type Vector } from '../../../compiler/values/vector.ts';
 import type { OpenFile } from '../../files/open-files.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { assignTo, type ScanSource, type ScanTarget, scan, sourceOfText } from './scanning.ts';
 
 /** A descriptor with bit 31 set names one file. Any other is a set of channels, of which bit 0 is standard output. */
@@ -22,22 +22,22 @@ const MOST_HELD = 1 << 16;
 /** `channels` holds the descriptor of each open channel, by its bit. `error` is what `$ferror` tells of. */
 const newState = (): { channels: Map<number, number>; error: string } => ({ channels: new Map(), error: '' });
 
-const stateOf = (machine: Machine): ReturnType<typeof newState> => machine.shared(newState, newState);
+const stateOf = (machine: ProcessMachine): ReturnType<typeof newState> => machine.shared(newState, newState);
 
-const fileOf = (descriptor: number, { files }: Machine): OpenFile | undefined =>
+const fileOf = (descriptor: number, { files }: ProcessMachine): OpenFile | undefined =>
   descriptor < 0 ? files.get(descriptor ^ SINGLE) : undefined;
 
-const channelsIn = (descriptor: number, machine: Machine): [bit: number, descriptor: number][] =>
+const channelsIn = (descriptor: number, machine: ProcessMachine): [bit: number, descriptor: number][] =>
   descriptor < 0 ? [] : [...stateOf(machine).channels].filter(([bit]) => (descriptor >> bit) & 1);
 
 const isStandard = (descriptor: number): boolean =>
   descriptor === OUTPUT || descriptor === ERROR || (descriptor > 0 && (descriptor & 1) === 1);
 
-export const isOpen = (descriptor: number, machine: Machine): boolean =>
+export const isOpen = (descriptor: number, machine: ProcessMachine): boolean =>
   isStandard(descriptor) || fileOf(descriptor, machine) !== undefined || channelsIn(descriptor, machine).length > 0;
 
 /** The file that is open for writing, if the descriptor names one and nothing else. */
-export function onlyFileOf(descriptor: number, machine: Machine): OpenFile | undefined {
+export function onlyFileOf(descriptor: number, machine: ProcessMachine): OpenFile | undefined {
   const isChannel = descriptor > STANDARD_OUTPUT && (descriptor & (descriptor - 1)) === 0;
   const [channel] = isChannel ? channelsIn(descriptor, machine) : [];
   const file = channel ? machine.files.get(channel[1]) : fileOf(descriptor, machine);
@@ -45,7 +45,7 @@ export function onlyFileOf(descriptor: number, machine: Machine): OpenFile | und
 }
 
 /** Gives whether the descriptor names any file that is open for writing. */
-function writeToFiles(descriptor: number, text: string, machine: Machine): boolean {
+function writeToFiles(descriptor: number, text: string, machine: ProcessMachine): boolean {
   if (descriptor < 0) {
     const file = fileOf(descriptor, machine);
     if (!file?.isWritable) return false;
@@ -63,7 +63,7 @@ function writeToFiles(descriptor: number, text: string, machine: Machine): boole
   return isWritten;
 }
 
-export function writeTo(descriptor: number, text: string, call: Builtin, machine: Machine): void {
+export function writeTo(descriptor: number, text: string, call: Builtin, machine: ProcessMachine): void {
   if (descriptor === ERROR && machine.host.printError) {
     machine.flushPrinted();
     machine.host.printError(decoded(text));
@@ -76,7 +76,7 @@ export function writeTo(descriptor: number, text: string, call: Builtin, machine
 }
 
 /** 21.3.4: a read of a file that is open only for writing fails. */
-function readable(descriptor: number, call: Builtin, machine: Machine): OpenFile | undefined {
+function readable(descriptor: number, call: Builtin, machine: ProcessMachine): OpenFile | undefined {
   const file = fileOf(descriptor, machine);
   if (file && /[r+]/.test(file.mode)) return file;
   if (file || channelsIn(descriptor, machine).length > 0)
@@ -103,7 +103,7 @@ function seek(file: OpenFile | undefined, offset: number, from: number): number 
   return 0;
 }
 
-function open(call: Builtin, machine: Machine, name: string, mode: string | undefined): number {
+function open(call: Builtin, machine: ProcessMachine, name: string, mode: string | undefined): number {
   const state = stateOf(machine);
   let bit = 1;
   while (state.channels.has(bit)) bit++;
@@ -139,7 +139,7 @@ function readWord(file: OpenFile | undefined, before: Vector, { width }: Integra
   ];
 }
 
-export const FILE_TASKS: BuiltinTable<Machine> = {
+export const FILE_TASKS: BuiltinTable<ProcessMachine> = {
   $fopen: (call, machine) =>
     implement((name: Value, mode?: Value) =>
       open(
@@ -285,14 +285,14 @@ export const FILE_TASKS: BuiltinTable<Machine> = {
     }),
 };
 
-const settingOf = ({ scope }: Builtin, { timeFormat, fourState }: Machine): Parameters<typeof scan>[3] => ({
+const settingOf = ({ scope }: Builtin, { timeFormat, fourState }: ProcessMachine): Parameters<typeof scan>[3] => ({
   scope,
   timeFormat,
   fourState,
 });
 
 /** The rest of the first plusarg that begins with the prefix, one character a byte. */
-function plusarg({ settings }: Machine['host'], prefix: string): string | undefined {
+function plusarg({ settings }: ProcessMachine['host'], prefix: string): string | undefined {
   const all = (settings.plusargs ?? []).map((text) => String.fromCharCode(...new TextEncoder().encode(text)));
   return all.find((text) => text.startsWith(prefix))?.slice(prefix.length);
 }

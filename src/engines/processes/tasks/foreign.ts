@@ -6,7 +6,7 @@ import { REAL_FUNCTIONS } from '../../../compiler/values/builtins.ts';
 import { decoded } from '../../../compiler/values/format.ts';
 import { defaultValue, type Reference, type Value } from '../../../compiler/values/value.ts';
 import { known, toInteger, Unknown, type Vector } from '../../../compiler/values/vector.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 
 /** What any C simulator finds in its maths library, with nothing linked. */
 const C_MATHS: Readonly<Record<string, (a: number, b: number) => number>> = {
@@ -82,7 +82,7 @@ function fromForeign(value: unknown, type: Type, fail: Fail): Value {
   return fail(`is ${shown}, where ${describeType(type)} is wanted`);
 }
 
-function foreignCall(call: Builtin, machine: Machine): Implementation {
+function foreignCall(call: Builtin, machine: ProcessMachine): Implementation {
   const { name, formals, result, at } = call.detail as ForeignFunction;
   const given = machine.host.settings.dpi ?? {};
   const isMaths =
@@ -135,4 +135,4 @@ const withoutUnknowns = (value: Value, type: Type): Value =>
       ? defaultValue(type, false)
       : value;
 
-export const FOREIGN_TASKS: BuiltinTable<Machine> = { 'foreign.call': foreignCall };
+export const FOREIGN_TASKS: BuiltinTable<ProcessMachine> = { 'foreign.call': foreignCall };

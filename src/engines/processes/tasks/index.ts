@@ -6,7 +6,7 @@ import { PURE_BUILTINS } from '../../../compiler/values/builtins.ts';
 import type { EventObject } from '../../../compiler/values/value.ts';
 import type { Accelerator } from '../accelerator.ts';
 import { COVERGROUP_TASKS } from '../covergroups/tasks.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { randomizeTasks } from '../solver/randomize.ts';
 import { ASSERTION_TASKS } from './assertions.ts';
 import { CLOCKING_TASKS } from './clocking.ts';
@@ -19,12 +19,12 @@ import { PRINTING_TASKS } from './printing.ts';
 import { RANDOM_TASKS } from './random.ts';
 
 /** 20.3: in the unit of the calling scope, rounded. */
-function timeIn({ scope }: Builtin, { scheduler, setting }: Machine): () => bigint {
+function timeIn({ scope }: Builtin, { scheduler, setting }: ProcessMachine): () => bigint {
   const unit = 10n ** BigInt(scope.timescale.unit - setting.tick);
   return () => BigInt.asUintN(64, (BigInt(scheduler.now) + unit / 2n) / unit);
 }
 
-const TASKS: BuiltinTable<Machine> = {
+const TASKS: BuiltinTable<ProcessMachine> = {
   ...PURE_BUILTINS,
   ...PRINTING_TASKS,
   ...FILE_TASKS,
@@ -48,7 +48,7 @@ const TASKS: BuiltinTable<Machine> = {
     implement((event: EventObject | null) => Number(machine.eventState(event).wasTriggered)),
 };
 
-export const implementationOf = (call: Builtin, machine: Machine): Implementation =>
+export const implementationOf = (call: Builtin, machine: ProcessMachine): Implementation =>
   TASKS[call.name]?.(call, machine) ?? (machine.accelerator as Accelerator).implement(call);
 
 export const isMonitor = ({ name }: Builtin): boolean => /^\$f?monitor[boh]?$/.test(name);

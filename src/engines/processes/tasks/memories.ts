@@ -16,7 +16,7 @@ import {
 import { fromDigits, known, onesOf, type Vector } from '../../../compiler/values/vector.ts';
 import { readMemoryBytes } from '../../../frontend/memory-files/memory-file.ts';
 import type { MemoryTarget } from '../../../frontend/memory-files/target.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 
 /** A memory as a row of words, by flat address. In every dimension the lowest index comes first (21.4.3). */
 interface Memory extends Omit<MemoryTarget, 'radix'> {
@@ -25,7 +25,7 @@ interface Memory extends Omit<MemoryTarget, 'radix'> {
   set(address: number, value: Vector): void;
 }
 
-function memoryOf(call: Builtin, machine: Machine, contents: Value, start: Value, end: Value): Memory {
+function memoryOf(call: Builtin, machine: ProcessMachine, contents: Value, start: Value, end: Value): Memory {
   const [, reference] = call.args;
   const type = reference.type as Type & { element: Type };
   const name = (reference.kind === 'reference' && rootOf(reference.target)?.name) || 'the memory';
@@ -79,7 +79,7 @@ function memoryOf(call: Builtin, machine: Machine, contents: Value, start: Value
 }
 
 const reading =
-  (radix: 2 | 16): BuiltinTable<Machine>[string] =>
+  (radix: 2 | 16): BuiltinTable<ProcessMachine>[string] =>
   (call, machine) =>
     implement((file: Value, reference: Reference, start: Value = null, end: Value = null) => {
       const name = decoded(textOf(file, call.args[0]));
@@ -110,7 +110,7 @@ const reading =
     });
 
 const writing =
-  (bits: number): BuiltinTable<Machine>[string] =>
+  (bits: number): BuiltinTable<ProcessMachine>[string] =>
   (call, machine) =>
     implement((file: Value, reference: Reference, start: Value = null, end: Value = null) => {
       const contents = reference.get();
@@ -132,7 +132,7 @@ const writing =
       machine.files.close(descriptor);
     });
 
-export const MEMORY_TASKS: BuiltinTable<Machine> = {
+export const MEMORY_TASKS: BuiltinTable<ProcessMachine> = {
   $readmemh: reading(16),
   $readmemb: reading(2),
   $writememh: writing(4),

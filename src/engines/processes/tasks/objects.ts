@@ -19,7 +19,7 @@ import {
   EventObject,
   type Value,
 } from '../../../compiler/values/value.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { Stream } from '../runtime/stream.ts';
 import { type Control, streamOf, type Thread } from '../runtime/threads.ts';
 
@@ -36,7 +36,7 @@ class ProcessControl implements Control {
   readonly resumed = new EventObject();
   readonly onEnd: () => void;
 
-  constructor(thread: Thread, type: ClassType, machine: Machine) {
+  constructor(thread: Thread, type: ClassType, machine: ProcessMachine) {
     this.thread = thread;
     this.handle = new ClassObject(type, []);
     this.handle.state = this;
@@ -46,12 +46,12 @@ class ProcessControl implements Control {
 
 const onProcess =
   (
-    act: (control: ProcessControl, machine: Machine, argument: never, call: Builtin) => unknown,
-  ): BuiltinTable<Machine>[string] =>
+    act: (control: ProcessControl, machine: ProcessMachine, argument: never, call: Builtin) => unknown,
+  ): BuiltinTable<ProcessMachine>[string] =>
   (call, machine) =>
     implement((handle: ClassObject, argument: never) => act(handle.state as ProcessControl, machine, argument, call));
 
-export function restoredStream(text: string, call: Builtin, machine: Machine): Stream {
+export function restoredStream(text: string, call: Builtin, machine: ProcessMachine): Stream {
   const mend = 'give it what get_randstate gave';
   return (
     Stream.restored(text) ?? machine.fail(call.at, 'design-error', `"${text}" is no state of random numbers`, mend)
@@ -67,7 +67,7 @@ function fits({ type, value }: Boxed, wanted: Type): boolean {
   );
 }
 
-export const OBJECT_TASKS: BuiltinTable<Machine> = {
+export const OBJECT_TASKS: BuiltinTable<ProcessMachine> = {
   'object.new': (call, { fourState, threads }) => {
     const type = call.type as ClassType;
     const types = type.properties.map((property) => property.type);

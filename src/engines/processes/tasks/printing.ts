@@ -7,13 +7,13 @@ import { decoded, formatSteps, formatter, joined, textOf } from '../../../compil
 import { byteFormatOf } from '../../../compiler/values/format-bytes.ts';
 import type { Value } from '../../../compiler/values/value.ts';
 import type { OpenFile } from '../../files/open-files.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 import { exitProgram } from '../runtime/programs.ts';
 import { Reaction } from '../runtime/scheduler.ts';
-import { HALT, type Trigger } from '../runtime/threads.ts';
+import { HALT, type WaitQueue } from '../runtime/threads.ts';
 import { isOpen, onlyFileOf, STANDARD_OUTPUT, writeTo } from './files.ts';
 
-type Table = BuiltinTable<Machine>;
+type Table = BuiltinTable<ProcessMachine>;
 
 /** What printing a line costs, where a pass of a loop costs 1. */
 const PRINT_COST = 50;
@@ -21,12 +21,12 @@ const PRINT_COST = 50;
 const MONITOR = {};
 
 /** The one `$monitor` (21.2.3). */
-const monitorOf = (machine: Machine): { current?: { show(): void }; isOn: boolean } =>
+const monitorOf = (machine: ProcessMachine): { current?: { show(): void }; isOn: boolean } =>
   machine.shared(MONITOR, () => ({ isOn: true }));
 
 function printer(
   call: Builtin,
-  machine: Machine,
+  machine: ProcessMachine,
   toFile: boolean,
   radix: string,
   end: string,
@@ -51,11 +51,11 @@ function printer(
 function monitoring(
   print: (values: readonly Value[]) => void,
   toFile: boolean,
-  machine: Machine,
+  machine: ProcessMachine,
 ): ReturnType<Table[string]> {
   const { scheduler } = machine;
   const state = monitorOf(machine);
-  return implement((values: () => Value[], trigger: Trigger) => {
+  return implement((values: () => Value[], trigger: WaitQueue) => {
     const descriptor = toFile ? values()[0] : undefined;
     const isCurrent = (): boolean => (toFile ? isOpen(descriptor as number, machine) : state.current === monitor);
     let isDue = false;
@@ -102,7 +102,7 @@ const FAMILIES: Table = Object.fromEntries(
 );
 
 /** `$fatal` may begin with the number that `$finish` takes. */
-function reporting(act: (message: string, call: Builtin, machine: Machine) => void): Table[string] {
+function reporting(act: (message: string, call: Builtin, machine: ProcessMachine) => void): Table[string] {
   return (call, machine) => {
     const [first] = call.args;
     const hasNumber =

@@ -7,7 +7,7 @@ import type { Builtin } from '../../../compiler/design/design.ts';
 import { INT } from '../../../compiler/design/types.ts';
 import { type BuiltinTable, implement } from '../../../compiler/values/builtin-table.ts';
 import { convert, type Reference, roundHalfAway, toNumber, type Value } from '../../../compiler/values/value.ts';
-import type { Machine } from '../runtime/machine.ts';
+import type { ProcessMachine } from '../runtime/machine.ts';
 
 const [LEAST, MOST] = [-(2 ** 31), 2 ** 31 - 1];
 
@@ -79,7 +79,10 @@ function withSeed({ args }: Builtin, seed: Reference, draw: (generator: Generato
 }
 
 const distribution =
-  (draw: (generator: Generator, a: number, b: number) => number, needsPositive = true): BuiltinTable<Machine>[string] =>
+  (
+    draw: (generator: Generator, a: number, b: number) => number,
+    needsPositive = true,
+  ): BuiltinTable<ProcessMachine>[string] =>
   (call, machine) =>
     implement((seed: Reference, a: number, b: number) => {
       if (needsPositive && a <= 0)
@@ -89,7 +92,7 @@ const distribution =
 
 const anyInteger = (generator: Generator): number => generator.uniform(LEAST, MOST);
 
-export const RANDOM_TASKS: BuiltinTable<Machine> = {
+export const RANDOM_TASKS: BuiltinTable<ProcessMachine> = {
   $random: (call, machine) => {
     const own = machine.shared(Generator, () => new Generator(0));
     return implement((seed?: Reference | number) =>

@@ -8,7 +8,7 @@ import { strideFor } from '../circuit/layout.ts';
 import { type Expr, isConst, isOnes, isZero } from '../graph/expr.ts';
 import type { FunctionBuilder } from './function-builder.ts';
 import { HOST_WIDE, type ModuleBuilder } from './module-builder.ts';
-import { type Computation, type Operand, rotationOf } from './tree.ts';
+import { type CodeOperand, type Computation, rotationOf } from './tree.ts';
 
 const containerOf = (width: number): number => (width > 32 ? 64 : 32);
 
@@ -24,7 +24,7 @@ export class ExprEmitter {
     this.#fn = fn;
   }
 
-  push({ expr, computation }: Operand, clean = true): void {
+  push({ expr, computation }: CodeOperand, clean = true): void {
     if (!computation) this.#fn.constant(expr.value, expr.width);
     else if (computation.holder) this.compute(computation, clean);
     else this.#take(computation);
@@ -40,7 +40,7 @@ export class ExprEmitter {
   }
 
   /** With its sign bit at the top of the machine word. */
-  #pushAtTop(operand: Operand, container: number): number {
+  #pushAtTop(operand: CodeOperand, container: number): number {
     const spare = container - operand.expr.width;
     this.push(operand, false);
     this.#fn.convert(operand.expr.width, container);
@@ -144,12 +144,12 @@ export class ExprEmitter {
     }
   }
 
-  #pushScaled(index: Operand, size: number): void {
+  #pushScaled(index: CodeOperand, size: number): void {
     this.push(index);
     if (size > 1) this.#fn.constant(size).numeric('mul');
   }
 
-  #pick(width: number, [address, ...registers]: readonly Operand[]): void {
+  #pick(width: number, [address, ...registers]: readonly CodeOperand[]): void {
     const fn = this.#fn;
     this.push(address);
     if (registers.every(({ computation }) => !computation?.snapshot)) {
@@ -179,7 +179,7 @@ export class ExprEmitter {
     fn.base().constant(area).numeric('add');
   }
 
-  #shift(op: 'shl' | 'shru' | 'shrs', value: Operand, amount: Operand, clean: boolean): void {
+  #shift(op: 'shl' | 'shru' | 'shrs', value: CodeOperand, amount: CodeOperand, clean: boolean): void {
     const fn = this.#fn;
     const { width } = value.expr;
     const container = containerOf(width);
@@ -204,7 +204,7 @@ export class ExprEmitter {
     this.#mask(width, clean && op !== 'shru');
   }
 
-  #mux(select: Operand, whenSet: Operand, whenClear: Operand, clean: boolean): void {
+  #mux(select: CodeOperand, whenSet: CodeOperand, whenClear: CodeOperand, clean: boolean): void {
     const fn = this.#fn;
     const fixed = whenSet.expr.width > 1 ? undefined : [whenSet, whenClear].find(({ expr }) => isConst(expr));
     if (!fixed) {
@@ -220,7 +220,7 @@ export class ExprEmitter {
     fn.numeric(isOnes(fixed.expr) ? 'or' : 'and');
   }
 
-  #concat(e: Expr, operands: readonly Operand[]): void {
+  #concat(e: Expr, operands: readonly CodeOperand[]): void {
     const fn = this.#fn;
     const { width } = e;
     const rotation = rotationOf(e);

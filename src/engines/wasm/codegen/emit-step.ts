@@ -8,7 +8,7 @@ import { ExprEmitter } from './emit-expr.ts';
 import type { FunctionBuilder } from './function-builder.ts';
 import type { ModuleBuilder } from './module-builder.ts';
 import type { PlannedStep } from './prepare-step.ts';
-import { Branch, Computation, type Operand, type Scope, type Store } from './tree.ts';
+import { CodeBranch, type CodeOperand, type CodeScope, Computation, type Store } from './tree.ts';
 
 /** Follows what a step changes, as it is emitted. */
 export interface Observer {
@@ -31,7 +31,7 @@ export class StepEmitter {
   readonly #fn: FunctionBuilder;
   readonly #signals: Signals;
   readonly #expressions: ExprEmitter;
-  #flags = new Map<Scope, { word: number; bit: number }>();
+  #flags = new Map<CodeScope, { word: number; bit: number }>();
 
   constructor(module: ModuleBuilder, fn: FunctionBuilder, signals: Signals) {
     this.#module = module;
@@ -71,7 +71,7 @@ export class StepEmitter {
   /** Each scope with postponed stores sets a flag, by which they are made once the rest is done. */
   #withPostponed(stores: readonly Store[], body: () => void): void {
     const fn = this.#fn;
-    const byScope = new Map<Scope, Expr[]>();
+    const byScope = new Map<CodeScope, Expr[]>();
     for (const { postponed, scope, target } of stores) {
       if (postponed && !byScope.get(scope)?.push(target as Expr)) byScope.set(scope, [target as Expr]);
     }
@@ -97,12 +97,12 @@ export class StepEmitter {
     return this.#module.graph.load(this.#module.reserve(8, slot), slot.width, PRIVATE);
   }
 
-  #scope(scope: Scope): void {
+  #scope(scope: CodeScope): void {
     const { items } = scope;
     const flag = this.#flags.get(scope);
     if (flag) this.#fn.get(flag.word).constant(flag.bit).numeric('or').set(flag.word);
     for (const item of items) {
-      if (item instanceof Branch) this.#branch(item);
+      if (item instanceof CodeBranch) this.#branch(item);
       else if (!(item instanceof Computation)) this.#store(item);
       else if (!item.branched) {
         this.#expressions.compute(item);
@@ -112,7 +112,7 @@ export class StepEmitter {
     }
   }
 
-  #branch({ operands, arms, changesState }: Branch): void {
+  #branch({ operands, arms, changesState }: CodeBranch): void {
     const fn = this.#fn;
     // Before the arms, so that neither can use these locals for something else.
     for (const item of changesState ? [] : arms[0].items) {
@@ -131,7 +131,7 @@ export class StepEmitter {
   }
 
   /** Leaves the block `depth` out if the condition is `truth`, stopping at the first term that decides it. */
-  #leaveIf(condition: Operand, truth: boolean, depth: number): void {
+  #leaveIf(condition: CodeOperand, truth: boolean, depth: number): void {
     const fn = this.#fn;
     const { computation } = condition;
     const op = computation?.holder ? computation.expr.op : undefined;

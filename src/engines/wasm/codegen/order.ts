@@ -4,39 +4,40 @@
  * or, if the store is rare, the new value is put aside until the end.
  */
 import { type Expr, LOCAL, type Storage, storageOf } from '../graph/expr.ts';
-import { Branch, Computation, holderOf, type Item, type Scope, Store } from './tree.ts';
+import { CodeBranch, type CodeItem, type CodeScope, Computation, holderOf, Store } from './tree.ts';
 
-const changesState = (item: Item): boolean => item instanceof Store || (item instanceof Branch && item.changesState);
+const changesState = (item: CodeItem): boolean =>
+  item instanceof Store || (item instanceof CodeBranch && item.changesState);
 
 function noteReaders(loads: readonly Computation[], stores: readonly Store[]): void {
-  const writers = new Map<Storage | undefined, Map<Scope, Map<Item, Store[]>>>();
+  const writers = new Map<Storage | undefined, Map<CodeScope, Map<CodeItem, Store[]>>>();
   for (const store of stores) {
     const { target } = store;
     if ('kind' in target && target.kind !== 'write') continue;
     const storage = 'kind' in target ? target.memory : (target as Expr);
-    const byScope = writers.get(storage) ?? new Map<Scope, Map<Item, Store[]>>();
+    const byScope = writers.get(storage) ?? new Map<CodeScope, Map<CodeItem, Store[]>>();
     writers.set(storage, byScope);
-    for (let item: Item | undefined = store; item; item = item.scope.branch) {
-      const items = byScope.get(item.scope) ?? new Map<Item, Store[]>();
+    for (let item: CodeItem | undefined = store; item; item = item.scope.branch) {
+      const items = byScope.get(item.scope) ?? new Map<CodeItem, Store[]>();
       byScope.set(item.scope, items);
       if (!items.get(item)?.push(store)) items.set(item, [store]);
     }
   }
   for (const load of loads) {
     const byScope = writers.get(storageOf(load.expr));
-    for (let item: Item | undefined = holderOf(load); byScope && item; item = item.scope.branch) {
+    for (let item: CodeItem | undefined = holderOf(load); byScope && item; item = item.scope.branch) {
       for (const [writer, held] of byScope.get(item.scope) ?? [])
         if (writer !== item) writer.readers.push({ item, load, stores: held });
     }
   }
 }
 
-const areRare = (stores: readonly Store[], within: Scope): boolean =>
+const areRare = (stores: readonly Store[], within: CodeScope): boolean =>
   stores.reduce((sum, { scope }) => sum + scope.likelihood, 0) <= 0.5 * within.likelihood;
 
-function orderScope(scope: Scope, misplaced: Set<number>): void {
-  const ordered: Item[] = [];
-  const open = (item: Item): { item: Item; before: Item[] } => {
+function orderScope(scope: CodeScope, misplaced: Set<number>): void {
+  const ordered: CodeItem[] = [];
+  const open = (item: CodeItem): { item: CodeItem; before: CodeItem[] } => {
     item.progress = 'open';
     const readers = item.readers
       .filter(({ load, stores }) => !load.snapshot && !stores.every(({ postponed }) => postponed))
@@ -71,11 +72,11 @@ function orderScope(scope: Scope, misplaced: Set<number>): void {
     }
   }
   scope.items = ordered;
-  for (const item of ordered) if (item instanceof Branch) for (const arm of item.arms) orderScope(arm, misplaced);
+  for (const item of ordered) if (item instanceof CodeBranch) for (const arm of item.arms) orderScope(arm, misplaced);
 }
 
 /** Returns the memories for which there is no such order. */
-export function orderItems(root: Scope, loads: readonly Computation[], stores: readonly Store[]): Set<number> {
+export function orderItems(root: CodeScope, loads: readonly Computation[], stores: readonly Store[]): Set<number> {
   const misplaced = new Set<number>();
   noteReaders(loads, stores);
   orderScope(root, misplaced);

@@ -11,10 +11,20 @@ import { Facts } from '../graph/facts.ts';
 import type { Graph } from '../graph/graph.ts';
 import { Costs, likelihoodOf } from './costs.ts';
 import { orderItems } from './order.ts';
-import { Branch, Computation, holderOf, type Item, liftedTo, type Operand, operandsOf, Scope, Store } from './tree.ts';
+import {
+  CodeBranch,
+  type CodeItem,
+  type CodeOperand,
+  CodeScope,
+  Computation,
+  holderOf,
+  liftedTo,
+  operandsOf,
+  Store,
+} from './tree.ts';
 
 export interface Plan {
-  readonly root: Scope;
+  readonly root: CodeScope;
   readonly loads: readonly Computation[];
   readonly stores: readonly Store[];
   /** Memories that could not be written after all their reads. A plan with any must not be used. */
@@ -24,8 +34,8 @@ export interface Plan {
 type Choice = readonly [select: Expr, whenSet: Expr, whenClear: Expr];
 
 interface Use {
-  readonly user: Item;
-  readonly operand: Operand;
+  readonly user: CodeItem;
+  readonly operand: CodeOperand;
 }
 
 const DEEPEST_BRANCH = 80;
@@ -55,15 +65,15 @@ class Planner {
     this.#toll = toll;
   }
 
-  use(user: Item, expression: Expr): void {
+  use(user: CodeItem, expression: Expr): void {
     const picked = user instanceof Computation && user.expr.op === 'pick' && user.operands.length > 0;
-    const operand: Operand = { expr: picked ? expression : user.scope.facts.resolve(expression), picked };
+    const operand: CodeOperand = { expr: picked ? expression : user.scope.facts.resolve(expression), picked };
     user.operands.push(operand);
     if (isConst(operand.expr)) return;
     if (!this.#uses.get(operand.expr)?.push({ user, operand })) this.#uses.set(operand.expr, [{ user, operand }]);
   }
 
-  store(scope: Scope, target: Store['target'], values: readonly Expr[]): Store {
+  store(scope: CodeScope, target: Store['target'], values: readonly Expr[]): Store {
     const store = new Store(scope, target);
     scope.items.push(store);
     for (const value of values) this.use(store, value);
@@ -98,7 +108,7 @@ class Planner {
     return [select, arm(1), arm(2)];
   }
 
-  planStores(scope: Scope, assigns: readonly Assign[]): void {
+  planStores(scope: CodeScope, assigns: readonly Assign[]): void {
     const groups = new Map<Expr, { slot: Expr; value: Expr; choice: Choice }[]>();
     for (const { slot, value: given } of assigns) {
       const value = scope.facts.resolve(given);
@@ -122,7 +132,7 @@ class Planner {
         for (const { slot, value } of members) this.stores.push(this.store(scope, slot, [value]));
         continue;
       }
-      const branch = new Branch(scope, select, true);
+      const branch = new CodeBranch(scope, select, true);
       scope.items.push(branch);
       this.use(branch, select);
       const arms = [1, 2].map((arm) => members.map(({ slot, choice }) => ({ slot, value: choice[arm] })));
@@ -138,10 +148,10 @@ class Planner {
   }
 
   /** Actions with one condition, done where they stand. */
-  planActions(root: Scope, actions: readonly Action[]): void {
+  planActions(root: CodeScope, actions: readonly Action[]): void {
     let scope = root;
     if (!isConst(actions[0].condition)) {
-      const branch = new Branch(root, actions[0].condition, true);
+      const branch = new CodeBranch(root, actions[0].condition, true);
       root.items.push(branch);
       this.use(branch, actions[0].condition);
       scope = branch.arms[0];
@@ -160,7 +170,7 @@ class Planner {
     }
   }
 
-  #place(e: Expr, scope: Scope, uses: readonly Use[]): void {
+  #place(e: Expr, scope: CodeScope, uses: readonly Use[]): void {
     const computation = new Computation(scope, e);
     const choice = scope.depth < this.#deepest ? this.#worthBranching(e) : undefined;
     const [{ user: first, operand: firstOperand }] = uses;
@@ -173,7 +183,7 @@ class Planner {
     for (const { user, operand } of uses) {
       operand.computation = computation;
       const item = liftedTo(scope, holderOf(user));
-      computation.rank = Math.max(computation.rank, item.rank + (item instanceof Branch ? 1 : 0));
+      computation.rank = Math.max(computation.rank, item.rank + (item instanceof CodeBranch ? 1 : 0));
       if (!computation.holder) item.needs.push(computation);
     }
     if (e.op === 'load' || e.op === 'read') this.loads.push(computation);
@@ -185,7 +195,7 @@ class Planner {
     const key = `${computation.rank}/${choice[0].id}`;
     let branch = scope.choices.get(key);
     if (!branch) {
-      branch = new Branch(scope, choice[0], false);
+      branch = new CodeBranch(scope, choice[0], false);
       branch.rank = computation.rank;
       scope.choices.set(key, branch);
       this.use(branch, choice[0]);
@@ -208,20 +218,20 @@ class Planner {
 
 const sameCase = (a: Expr, b: Expr): boolean => isCase(a) && isCase(b) && a.args[0] === b.args[0];
 
-function commonScope(a: Scope, b: Scope): Scope {
+function commonScope(a: CodeScope, b: CodeScope): CodeScope {
   let [x, y] = [a, b];
   while (x !== y) {
-    if (x.depth < y.depth) y = (y.branch as Branch).scope;
-    else x = (x.branch as Branch).scope;
+    if (x.depth < y.depth) y = (y.branch as CodeBranch).scope;
+    else x = (x.branch as CodeBranch).scope;
   }
   return x;
 }
 
-type Site = { scope: Scope; served: readonly Use[] };
+type Site = { scope: CodeScope; served: readonly Use[] };
 
 /** Each statement loads a slot afresh: a value kept from an earlier one would mostly be spilled to the stack. */
 function loadSites(uses: readonly Use[]): Site[] {
-  const byHolder = new Map<Item | Use, Use[]>();
+  const byHolder = new Map<CodeItem | Use, Use[]>();
   for (const use of uses) {
     const statement = use.operand.picked ? use : holderOf(use.user);
     if (!byHolder.get(statement)?.push(use)) byHolder.set(statement, [use]);
@@ -234,10 +244,10 @@ function sitesFor(uses: readonly Use[]): Site[] {
   const scope = uses.reduce((common, { user }) => commonScope(common, user.scope), uses[0].user.scope);
   const once = [{ scope, served: uses }];
   if (uses.some(({ user }) => user.scope === scope)) return once;
-  const byArm = new Map<Scope, Use[]>();
+  const byArm = new Map<CodeScope, Use[]>();
   for (const use of uses) {
     let arm = use.user.scope;
-    while (arm.depth > scope.depth + 1) arm = (arm.branch as Branch).scope;
+    while (arm.depth > scope.depth + 1) arm = (arm.branch as CodeBranch).scope;
     if (!byArm.get(arm)?.push(use)) byArm.set(arm, [use]);
   }
   const copies = [...byArm.values()].flatMap((inArm) => sitesFor(inArm));
@@ -253,7 +263,7 @@ export function planStep(
   toll: number,
 ): Plan {
   const planner = new Planner(graph, expressionsOf({ assigns, actions: actions.flat() }), toll);
-  const root = new Scope(new Facts(graph));
+  const root = new CodeScope(new Facts(graph));
   // First, so that ordering starts from the memory writes: a register's old value can be copied, and a memory's cannot.
   for (const group of actions) planner.planActions(root, group);
   planner.planStores(root, assigns);

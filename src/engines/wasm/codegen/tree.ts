@@ -5,7 +5,7 @@ import type { Facts } from '../graph/facts.ts';
 import { likelihoodOf } from './costs.ts';
 
 /** An operand: a constant, or the computation that gives it here. */
-export interface Operand {
+export interface CodeOperand {
   readonly expr: Expr;
   /** One of the loads of a `pick`, which reads memory at the very time that it is computed. */
   readonly picked?: boolean;
@@ -13,17 +13,17 @@ export interface Operand {
 }
 
 abstract class ItemBase {
-  readonly scope: Scope;
+  readonly scope: CodeScope;
   /** How many branches lie between it and the stores of its scope. Items depend only on those of no lower rank. */
   rank = 0;
-  readonly operands: Operand[] = [];
+  readonly operands: CodeOperand[] = [];
   /** Items of the same scope that must come before it. */
-  readonly needs: Item[] = [];
+  readonly needs: CodeItem[] = [];
   /** Items of the same scope that read a slot which it overwrites. */
-  readonly readers: { readonly item: Item; readonly load: Computation; readonly stores: readonly Store[] }[] = [];
+  readonly readers: { readonly item: CodeItem; readonly load: Computation; readonly stores: readonly Store[] }[] = [];
   progress: 'unseen' | 'open' | 'done' = 'unseen';
 
-  constructor(scope: Scope) {
+  constructor(scope: CodeScope) {
     this.scope = scope;
   }
 }
@@ -33,7 +33,7 @@ export class Computation extends ItemBase {
   readonly expr: Expr;
   uses = 0;
   /** The item into whose operands it is written out, if it needs no local. */
-  holder: Item | undefined;
+  holder: CodeItem | undefined;
   nesting = 0;
   /** Its value is stored by the arms of a branch. */
   branched = false;
@@ -41,7 +41,7 @@ export class Computation extends ItemBase {
   snapshot: Computation | undefined;
   local: number | undefined;
 
-  constructor(scope: Scope, expr: Expr) {
+  constructor(scope: CodeScope, expr: Expr) {
     super(scope);
     this.expr = expr;
   }
@@ -52,41 +52,45 @@ export class Store extends ItemBase {
   /** The value is put aside until the end of the step, because something later still reads the old one. */
   postponed = false;
 
-  constructor(scope: Scope, target: Store['target']) {
+  constructor(scope: CodeScope, target: Store['target']) {
     super(scope);
     this.target = target;
   }
 }
 
-export class Branch extends ItemBase {
+export class CodeBranch extends ItemBase {
   /** For a condition that holds, and one that does not. */
-  readonly arms: readonly [Scope, Scope];
+  readonly arms: readonly [CodeScope, CodeScope];
   /** It stores to slots, rather than giving values. */
   readonly changesState: boolean;
 
-  constructor(scope: Scope, condition: Expr, changesState: boolean) {
+  constructor(scope: CodeScope, condition: Expr, changesState: boolean) {
     super(scope);
     const likelihood = Math.min(0.99, Math.max(0.01, likelihoodOf(condition)));
-    const arm = (holds: boolean): Scope =>
-      new Scope(scope.facts.given(condition, holds), this, scope.likelihood * (holds ? likelihood : 1 - likelihood));
+    const arm = (holds: boolean): CodeScope =>
+      new CodeScope(
+        scope.facts.given(condition, holds),
+        this,
+        scope.likelihood * (holds ? likelihood : 1 - likelihood),
+      );
     this.arms = [arm(true), arm(false)];
     this.changesState = changesState;
   }
 }
 
-export type Item = Computation | Store | Branch;
+export type CodeItem = Computation | Store | CodeBranch;
 
-export class Scope {
+export class CodeScope {
   readonly facts: Facts;
-  readonly branch: Branch | undefined;
+  readonly branch: CodeBranch | undefined;
   readonly depth: number;
   readonly likelihood: number;
   /** At first the stores and the branches that hold them; once ordered, everything. */
-  items: Item[] = [];
+  items: CodeItem[] = [];
   /** Branches that give values, by rank and condition, for multiplexers to share. */
-  readonly choices = new Map<string, Branch>();
+  readonly choices = new Map<string, CodeBranch>();
 
-  constructor(facts: Facts, branch?: Branch, likelihood = 1) {
+  constructor(facts: Facts, branch?: CodeBranch, likelihood = 1) {
     this.facts = facts;
     this.branch = branch;
     this.depth = branch ? branch.scope.depth + 1 : 0;
@@ -95,13 +99,13 @@ export class Scope {
 }
 
 /** The item of `scope` that is, or holds, this one. */
-export function liftedTo(scope: Scope, item: Item): Item {
+export function liftedTo(scope: CodeScope, item: CodeItem): CodeItem {
   let lifted = item;
-  while (lifted.scope !== scope) lifted = lifted.scope.branch as Branch;
+  while (lifted.scope !== scope) lifted = lifted.scope.branch as CodeBranch;
   return lifted;
 }
 
-export const holderOf = (item: Item): Item => (item instanceof Computation && item.holder) || item;
+export const holderOf = (item: CodeItem): CodeItem => (item instanceof Computation && item.holder) || item;
 
 /** How far a concatenation rotates a whole machine word to the right, if that is what it does. */
 export function rotationOf({ op, width, args }: Expr): number | undefined {

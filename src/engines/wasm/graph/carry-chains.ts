@@ -8,7 +8,7 @@ export interface Literal {
 }
 
 /** One bit of an adder. `carry` gives its carry out, and each of `sums` its sum. */
-export interface Stage {
+export interface AdderStage {
   readonly addends: readonly [Literal, Literal];
   readonly carry: Literal;
   readonly sums: readonly Literal[];
@@ -16,7 +16,7 @@ export interface Stage {
 
 export interface CarryChain {
   readonly carryIn: Literal;
-  readonly stages: Stage[];
+  readonly stages: AdderStage[];
 }
 
 /** A gate as a function of up to three bits: bit `i` of `truth` is its value where leaf `k` is bit `k` of `i`. */

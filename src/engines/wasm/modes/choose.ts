@@ -2,7 +2,7 @@
 import type { Step } from '../circuit/step.ts';
 import type { Expr } from '../graph/expr.ts';
 import type { Graph } from '../graph/graph.ts';
-import { assuming, type Field, fieldOf, type Modes } from './mode.ts';
+import { assuming, fieldOf, type Modes, type SlotField } from './mode.ts';
 import type { Samples } from './samples.ts';
 import { type Estimate, Workload } from './workload.ts';
 
@@ -23,7 +23,7 @@ const EAGER_CHOICES = 4;
 
 interface Candidate {
   readonly e: Expr;
-  readonly field: Field;
+  readonly field: SlotField;
   readonly column: Uint8Array;
   /** How many samples have each value. */
   readonly counts: ReadonlyMap<number, number>;

@@ -10,20 +10,20 @@ import { withTables } from '../graph/tables.ts';
 import type { Optimisations } from '../optimisations.ts';
 
 /** Some bits of a slot in the design's state. */
-export type Field = readonly [address: number, slotWidth: number, low: number, width: number];
+export type SlotField = readonly [address: number, slotWidth: number, low: number, width: number];
 
-export type Fact = readonly [field: Field, value: number];
+export type Fact = readonly [field: SlotField, value: number];
 
 /** A decision tree. A cycle that it has no branch for takes the general step, so any tree gives the right result. */
 export interface Modes {
   /** What always held at this point. */
   readonly steady: Fact[];
-  choice?: { readonly field: Field; readonly cases: readonly (readonly [value: number, modes: Modes])[] };
+  choice?: { readonly field: SlotField; readonly cases: readonly (readonly [value: number, modes: Modes])[] };
 }
 
 const WIDEST_FIELD = 8;
 
-export function fieldOf(e: Expr): Field | undefined {
+export function fieldOf(e: Expr): SlotField | undefined {
   const slot = e.op === 'slice' ? e.args[0] : e;
   if (slot.op !== 'load' || slot.aux !== STATE || slot.width > 32 || e.width > WIDEST_FIELD) return undefined;
   return [slot.index, slot.width, e === slot ? 0 : e.index, e.width];

@@ -1,4 +1,4 @@
-import type { Field } from './mode.ts';
+import type { SlotField } from './mode.ts';
 
 /** The inputs and registers of a design in some cycles, which mostly follow one another. */
 export class Samples {
@@ -18,7 +18,7 @@ export class Samples {
   }
 
   /** The field's value in each sample; none if it is not in them. */
-  of([address, , low, width]: Field): Uint8Array | undefined {
+  of([address, , low, width]: SlotField): Uint8Array | undefined {
     if (address >= 4 * this.#words) return undefined;
     const key = (address * 32 + low) * 16 + width;
     let column = this.#columns.get(key);

@@ -6,7 +6,7 @@ import { type CompiledStep, compileWords } from '../codegen/compile-step.ts';
 import type { Signals } from '../codegen/emit-step.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
-import { assuming, type Field, forModes, type Modes } from './mode.ts';
+import { assuming, forModes, type Modes, type SlotField } from './mode.ts';
 
 /** Fewer are quicker to test one by one, the most frequent first. */
 const FEWEST_FOR_A_JUMP_TABLE = 6;
@@ -31,7 +31,7 @@ export function withModes(module: ModuleBuilder, given: Step, root: Modes, signa
     return functions.get(key) as number;
   };
 
-  const push = (fn: FunctionBuilder, [address, slotWidth, low, width]: Field): FunctionBuilder => {
+  const push = (fn: FunctionBuilder, [address, slotWidth, low, width]: SlotField): FunctionBuilder => {
     fn.getSlot(g.load(address, slotWidth));
     if (low > 0) fn.constant(low).numeric('shru');
     return low + width < slotWidth ? fn.constant(2 ** width - 1).numeric('and') : fn;

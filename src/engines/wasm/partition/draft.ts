@@ -7,7 +7,7 @@ import { ExprEmitter } from '../codegen/emit-expr.ts';
 import type { Observer } from '../codegen/emit-step.ts';
 import type { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
-import { Computation, type Operand, operandsOf, Scope } from '../codegen/tree.ts';
+import { type CodeOperand, CodeScope, Computation, operandsOf } from '../codegen/tree.ts';
 import { type Expr, isConst } from '../graph/expr.ts';
 import { Facts } from '../graph/facts.ts';
 import type { Activity } from './activity.ts';
@@ -42,7 +42,7 @@ export function emitDraft(
   kept: ReadonlyMap<Expr, Expr>,
   observer: Observer,
 ): void {
-  const scope = new Scope(new Facts(module.graph));
+  const scope = new CodeScope(new Facts(module.graph));
   const emitter = new ExprEmitter(module, fn);
   const inLocals = new Map<Expr, Computation>();
   const computationOf = (e: Expr): Computation => {
@@ -59,7 +59,7 @@ export function emitDraft(
     inLocals.set(e, computation);
     return computation;
   };
-  const operandOf = (expr: Expr): Operand => {
+  const operandOf = (expr: Expr): CodeOperand => {
     if (isConst(expr)) return { expr };
     const known = inLocals.get(expr) ?? (expr.op === 'wide' ? intoLocal(expr) : undefined);
     const computation = known ?? computationOf(kept.get(expr) ?? expr);

@@ -23,7 +23,7 @@ import {
   TriggerLevels,
   type TriggerRow,
 } from './transfers.ts';
-import { emitFlagged, type Flagged, flagsOf, type Reader, Waker } from './waking.ts';
+import { emitFlagged, type Flagged, flagsOf, type StorageReader, Waker } from './waking.ts';
 import { type NodeInput, NodeWiring, portsOf, sourceOf } from './wiring.ts';
 
 /** The share of cycles past which a part is worth no call. */
@@ -57,7 +57,7 @@ export class PartsBuilder {
   readonly #activity: Activity;
   readonly #allocator: SlotAllocator;
   readonly #limit: number;
-  readonly #readers = new Map<Storage, Reader[]>();
+  readonly #readers = new Map<Storage, StorageReader[]>();
   /** Those that a write from outside must wake, though a transfer need not. */
   readonly #holders = new Map<Storage, Flagged[]>();
 

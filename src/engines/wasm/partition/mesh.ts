@@ -12,7 +12,7 @@ import { withTables } from '../graph/tables.ts';
 import type { Optimisations } from '../optimisations.ts';
 
 /** One reason for a transfer: a signal that goes to a level or, for a latch, is at it. */
-export interface Trigger {
+export interface TransferTrigger {
   readonly signal: Expr;
   readonly to: 0 | 1;
   readonly asynchronous: boolean;
@@ -21,9 +21,9 @@ export interface Trigger {
 }
 
 /** When some transfers are made. Equal causes are one object. */
-export interface Cause {
+export interface TransferCause {
   readonly kind: 'edge' | 'latch' | 'feedback' | 'start';
-  readonly triggers: readonly Trigger[];
+  readonly triggers: readonly TransferTrigger[];
 }
 
 /** It is made only if `enable` holds as well. */
@@ -33,8 +33,8 @@ export interface Transfer extends Assign {
 
 export interface Mesh {
   /** Those of gate loops come in the order in which they are updated. */
-  readonly assigns: ReadonlyMap<Cause, readonly Transfer[]>;
-  readonly actions: readonly { readonly action: Action; readonly cause: Cause }[];
+  readonly assigns: ReadonlyMap<TransferCause, readonly Transfer[]>;
+  readonly actions: readonly { readonly action: Action; readonly cause: TransferCause }[];
   /** All the logic, arguments first. */
   readonly cone: readonly Expr[];
   /** The circuit's own expressions, each with what stands for it here. */
@@ -106,12 +106,16 @@ export function meshOf(circuit: Circuit, { adders, gates, arrays, tables, enable
 
   const roots: Expr[] = [];
   const kept = (e: Expr): Expr => roots[roots.push(apartFromState(g, e)) - 1];
-  const causes = new Map<Domain | string, Cause>([['start', { kind: 'start', triggers: [] }]]);
-  const causeOf = (key: Domain | string, kind: Cause['kind'], triggers: () => Trigger[]): Cause => {
+  const causes = new Map<Domain | string, TransferCause>([['start', { kind: 'start', triggers: [] }]]);
+  const causeOf = (
+    key: Domain | string,
+    kind: TransferCause['kind'],
+    triggers: () => TransferTrigger[],
+  ): TransferCause => {
     if (!causes.has(key)) causes.set(key, { kind, triggers: triggers() });
-    return causes.get(key) as Cause;
+    return causes.get(key) as TransferCause;
   };
-  const onEdges = (domain: Domain | 'start'): Cause =>
+  const onEdges = (domain: Domain | 'start'): TransferCause =>
     causeOf(domain, 'edge', () =>
       (domain as Domain).map((edge) => ({
         ...edge,
@@ -120,8 +124,8 @@ export function meshOf(circuit: Circuit, { adders, gates, arrays, tables, enable
       })),
     );
   let costs: Costs | undefined;
-  const assigns = new Map<Cause, Transfer[]>();
-  const add = (cause: Cause, { slot, value, scope }: Assign): void => {
+  const assigns = new Map<TransferCause, Transfer[]>();
+  const add = (cause: TransferCause, { slot, value, scope }: Assign): void => {
     const whole = { enable: g.bit(1), data: rewrite(value) };
     const splits = enables && cause.kind === 'edge' && whole.data.op === 'mux';
     if (splits) costs ??= new Costs(given.map(rewrite));
@@ -137,7 +141,7 @@ export function meshOf(circuit: Circuit, { adders, gates, arrays, tables, enable
     add(cause, { slot, value: data });
   }
   for (const wave of inWaves(circuit.feedback)) {
-    const cause: Cause = { kind: 'feedback', triggers: [] };
+    const cause: TransferCause = { kind: 'feedback', triggers: [] };
     for (const assign of wave) add(cause, assign);
   }
   const actions = circuit.actions.map(({ action, domain }) => {

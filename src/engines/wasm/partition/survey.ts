@@ -3,7 +3,7 @@ import * as wasm from '../../../wasm/opcodes.ts';
 import { ExprEmitter } from '../codegen/emit-expr.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
-import { Computation, operandsOf, Scope } from '../codegen/tree.ts';
+import { CodeScope, Computation, operandsOf } from '../codegen/tree.ts';
 import { type Expr, isConst, PRIVATE } from '../graph/expr.ts';
 import { Facts } from '../graph/facts.ts';
 import { Activity, bitsIn } from './activity.ts';
@@ -29,7 +29,7 @@ export function addSurvey(module: ModuleBuilder, { cone }: Mesh): SurveyDetails 
   const slots: Expr[] = [];
   for (const [i, e] of words.entries())
     slots[e.id] ??= { ...e, op: 'load', args: [], index: offset + 4 * i, aux: PRIVATE };
-  const scope = new Scope(new Facts(g));
+  const scope = new CodeScope(new Facts(g));
   const look = new FunctionBuilder();
   for (let start = 0; start < values.length; start += VALUES_A_FUNCTION) {
     const fn = new FunctionBuilder();

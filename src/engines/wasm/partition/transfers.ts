@@ -8,7 +8,7 @@ import { type Action, type Assign, expressionsOf, type Step } from '../circuit/s
 import { type Expr, isConst } from '../graph/expr.ts';
 import type { Graph } from '../graph/graph.ts';
 import { type Activity, type Cycles, include, shareOf } from './activity.ts';
-import { type Cause, isFree, type Mesh, type Transfer, type Trigger } from './mesh.ts';
+import { isFree, type Mesh, type Transfer, type TransferCause, type TransferTrigger } from './mesh.ts';
 import { expectedCost, QUIET } from './partition.ts';
 
 export const FLAGS_A_WORD = 32;
@@ -21,12 +21,12 @@ const MANY_GROUPS = 16;
 const DEEPEST_GATING = 12;
 
 export interface Group extends Step {
-  readonly cause: Cause;
+  readonly cause: TransferCause;
   readonly enable?: Expr;
   readonly active: Cycles;
 }
 
-function groupAssigns(cause: Cause, assigns: readonly Transfer[], activity: Activity): Group[] {
+function groupAssigns(cause: TransferCause, assigns: readonly Transfer[], activity: Activity): Group[] {
   const byEnable = new Map<Expr, (Group & { assigns: Assign[] })[]>();
   for (const assign of assigns) {
     const { enable } = assign;
@@ -94,7 +94,7 @@ export function enablesOf(g: Graph, groups: readonly Group[], activity: Activity
 export interface TriggerRow {
   /** Whether each is at its active level: one bit for all if they are the same, else a bit for each group. */
   readonly level: Expr;
-  readonly triggers: readonly (Trigger | undefined)[];
+  readonly triggers: readonly (TransferTrigger | undefined)[];
 }
 
 const isGate = ({ op, width }: Expr): boolean => width === 1 && (op === 'and' || op === 'or' || op === 'not');
@@ -138,7 +138,7 @@ export class TriggerLevels {
     });
   }
 
-  #levelOf(triggers: readonly (Trigger | undefined)[]): Expr {
+  #levelOf(triggers: readonly (TransferTrigger | undefined)[]): Expr {
     const g = this.#graph;
     const kept = (e: Expr): Expr => this.operands[this.operands.push(e) - 1];
     const [first] = triggers;
@@ -171,13 +171,13 @@ export class TriggerLevels {
   }
 }
 
-export const activeLevel = (g: Graph, { to }: Trigger, signal: Expr): Expr => (to ? signal : g.not(signal));
+export const activeLevel = (g: Graph, { to }: TransferTrigger, signal: Expr): Expr => (to ? signal : g.not(signal));
 
 /** A bit for each trigger: whether it is active if its signal is as given. */
 export function wordOf(
   g: Graph,
-  triggers: readonly (Trigger | undefined)[],
-  signalOf: (trigger: Trigger) => Expr,
+  triggers: readonly (TransferTrigger | undefined)[],
+  signalOf: (trigger: TransferTrigger) => Expr,
 ): Expr {
   return packed(
     g,

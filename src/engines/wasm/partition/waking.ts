@@ -16,13 +16,13 @@ export interface Flagged {
   readonly work: number;
 }
 
-export interface Reader {
+export interface StorageReader {
   readonly flagged: Flagged;
   /** What it reads of the storage; nothing for a memory. */
   readonly ports: NodeInput[];
 }
 
-export type Readers = ReadonlyMap<Storage, readonly Reader[]>;
+export type Readers = ReadonlyMap<Storage, readonly StorageReader[]>;
 
 /** By word. */
 type Flags = Map<Expr, number>;

@@ -10,7 +10,7 @@ export type Region = Expr | number;
 
 export const BLOCK_BYTES = 64;
 
-export interface Activity<T> {
+export interface TraceGroups<T> {
   /** The number of each region's bit. */
   readonly bits: ReadonlyMap<Region, number>;
   /** Logic that need only be looked at if a region with a bit in `mask` has changed. */
@@ -30,7 +30,7 @@ const MANY_READERS = 16;
 /** In operations, with shared ones counted each time. */
 const LARGE_LOGIC = 200;
 
-export const ungrouped = <T>(always: readonly T[]): Activity<T> => ({ bits: new Map(), groups: [], always });
+export const ungrouped = <T>(always: readonly T[]): TraceGroups<T> => ({ bits: new Map(), groups: [], always });
 
 export const operandsOf = (some: readonly Traced[]): Expr[] => some.flatMap(({ operands }) => operands);
 
@@ -76,7 +76,7 @@ export function groupByActivity<T extends Traced>(
   traced: readonly T[],
   clocks: ReadonlySet<Expr>,
   isQuiet: boolean,
-): Activity<T> {
+): TraceGroups<T> {
   const cone = coneOf(operandsOf(traced));
   const regionOf = isQuiet ? inBlocks(cone, clocks) : (slot: Expr): Region => slot;
   const slots = cone.filter(({ op }) => op === 'load').sort((a, b) => a.index - b.index);

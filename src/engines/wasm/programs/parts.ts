@@ -17,7 +17,7 @@ import type { ModuleBuilder } from '../codegen/module-builder.ts';
 import { coneOf, type Expr, isConst, isZero, STATE } from '../graph/expr.ts';
 import type { Activity } from '../partition/activity.ts';
 import { addEvaluate, PartsBuilder, type TransferWord } from '../partition/emit-parts.ts';
-import type { Mesh, Trigger } from '../partition/mesh.ts';
+import type { Mesh, TransferTrigger } from '../partition/mesh.ts';
 import { activeLevel, FLAGS_A_WORD, type TriggerRow, wordOf } from '../partition/transfers.ts';
 
 /** The bits of what `settle` returns. */
@@ -67,8 +67,8 @@ class RoundsBuilder {
   /** A row's level as other programs remember it. */
   #remembered({ level, triggers }: TriggerRow): Expr {
     const g = this.#module.graph;
-    const historyOf = ({ history }: Trigger): Expr => history as Expr;
-    const first = triggers[0] as Trigger;
+    const historyOf = ({ history }: TransferTrigger): Expr => history as Expr;
+    const first = triggers[0] as TransferTrigger;
     return level.width === 1 ? activeLevel(g, first, historyOf(first)) : wordOf(g, triggers, historyOf);
   }
 

@@ -11,14 +11,14 @@ import type { PartsDetails } from '../programs/parts.ts';
 import type { RunDetails, RunRequest, Variant } from '../programs/run.ts';
 import { inattention } from './audience.ts';
 import { Jumper } from './jumper.ts';
-import type { Linked, Machine } from './machine.ts';
+import type { Linked, WasmMachine } from './machine.ts';
 import type { ProbedSignal } from './signals.ts';
 import type { WasmTap } from './tap.ts';
 import { type Trials, trialsFor } from './trials.ts';
 import type { Tuner } from './tuner.ts';
 
 export interface EdgeOwner {
-  readonly machine: Machine;
+  readonly machine: WasmMachine;
   readonly expressions: number;
   portOf(signal: ClockInput['signal']): number;
   /** A run has changed the state; `settled` is false if its last step did not come to rest. */
@@ -43,7 +43,7 @@ const LARGEST_CHECKPOINT = 1 << 18;
 export class EdgeLoop implements EdgeEngine {
   stalled = false;
   readonly #owner: EdgeOwner;
-  readonly #machine: Machine;
+  readonly #machine: WasmMachine;
   readonly #jumps: boolean;
   readonly #slice: number;
   #clocks: RunRequest['clocks'] = [];

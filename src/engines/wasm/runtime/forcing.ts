@@ -1,8 +1,8 @@
 import { type Force, forceValueAddress, type Probe } from '../circuit/circuit.ts';
-import type { Machine } from './machine.ts';
+import type { WasmMachine } from './machine.ts';
 
 export interface ForcingOwner {
-  readonly machine: Machine;
+  readonly machine: WasmMachine;
   /** Goes over to the programs for these forces, which must give the same values as the present ones. */
   useForces(forces: readonly Force[]): void;
   disturbed(): void;

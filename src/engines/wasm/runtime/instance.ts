@@ -20,7 +20,7 @@ import { UNSETTLED } from '../programs/parts.ts';
 import { MOST_ROUNDS, type Summary } from '../programs/settle.ts';
 import { EdgeLoop } from './edge-loop.ts';
 import { Forcing } from './forcing.ts';
-import { type Linked, Machine, type WasmFunction } from './machine.ts';
+import { type Linked, type WasmFunction, WasmMachine } from './machine.ts';
 import { formatMessage } from './messages.ts';
 import { NodeSignal, type ProbedSignal, WordSignal } from './signals.ts';
 import { LARGEST_SNAPSHOT, WasmSnapshot } from './snapshot.ts';
@@ -31,7 +31,7 @@ export type HeldLevel = (hold: Summary['holds'][number]) => bigint;
 
 /** One instance of a compiled design. */
 export class WasmLogic implements Logic {
-  readonly machine: Machine;
+  readonly machine: WasmMachine;
   readonly forcing: Forcing = new Forcing(this);
   readonly edges: EdgeLoop;
   readonly ports: readonly LogicPort[];
@@ -53,7 +53,7 @@ export class WasmLogic implements Logic {
     this.#host = host;
     this.#names = names;
     this.#reportsWhenSettled = netlist.effects.some(({ when }) => when === 'settled');
-    this.machine = new Machine(library);
+    this.machine = new WasmMachine(library);
     this.machine.powerUp(host);
     const hidden = new Set(netlist.derivedClocks.map(({ port }) => port));
     const ports = netlist.ports.map(({ name, direction, width, signal, drive }, i): LogicPort => {

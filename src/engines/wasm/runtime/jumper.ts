@@ -2,7 +2,7 @@ import { FOREVER, FRACTION_BITS } from '../jump/motion.ts';
 import type { JumpDetails } from '../programs/jump.ts';
 import type { RunRequest } from '../programs/run.ts';
 import { ClockEdges } from './clock-edges.ts';
-import type { Linked, Machine } from './machine.ts';
+import type { Linked, WasmMachine } from './machine.ts';
 
 const LONGEST_JUMP = 2 ** 30;
 /** The steps that an attempt is worth: some for its own logic, and more for the calls around it, by the design's size. */
@@ -23,7 +23,7 @@ export class Jumper {
   due = 0;
   /** The last attempt found that nothing will ever change. */
   forever = false;
-  readonly #machine: Machine;
+  readonly #machine: WasmMachine;
   readonly #request: RunRequest;
   #program: Linked<JumpDetails> | undefined;
   #samples: Uint32Array[] = [];
@@ -37,7 +37,7 @@ export class Jumper {
   /** For each clock, in the present run's pattern. */
   #edges: readonly ClockEdges[] | undefined;
 
-  constructor(machine: Machine, request: RunRequest, expressions: number) {
+  constructor(machine: WasmMachine, request: RunRequest, expressions: number) {
     const { inParts } = machine.library;
     const price = Math.min(DEAREST_ATTEMPT, WORTHWHILE + ATTEMPT_IN_EXPRESSIONS / expressions);
     this.#price = inParts ? DEAREST_ATTEMPT : price;

@@ -27,7 +27,7 @@ export interface PendingEffect {
 const SPARE_PAGES = 32;
 
 /** The memory of one instance of a design, and the programs linked to it. */
-export class Machine {
+export class WasmMachine {
   readonly library: ProgramLibrary;
   /** Replaced when the memory grows. */
   words: Uint32Array;

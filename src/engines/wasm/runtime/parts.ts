@@ -2,7 +2,7 @@ import { entriesFor } from '../../../values/bits.ts';
 import type { Force } from '../circuit/circuit.ts';
 import type { LoadedProgram } from '../programs/library.ts';
 import { type PartsDetails, UNSETTLED } from '../programs/parts.ts';
-import type { Linked, Machine } from './machine.ts';
+import type { Linked, WasmMachine } from './machine.ts';
 import { type Tuner, tunerFor } from './tuner.ts';
 
 /** Sees to it that what a machine's parts keep is valid whenever they run (programs/parts.ts). */
@@ -11,14 +11,14 @@ export class Parts {
   entered: Linked<PartsDetails> | undefined;
   /** Once they have been entered. */
   tuner: Tuner | undefined;
-  readonly #machine: Machine;
+  readonly #machine: WasmMachine;
   #forces: readonly Force[] | undefined;
   #tunings = 0;
   /** The `wakes` of what is loaded, as a map: an array with such gaps is slow to look up. */
   #wakes = new Map<number, readonly number[]>();
   #loaded: LoadedProgram<PartsDetails> | undefined;
 
-  constructor(machine: Machine) {
+  constructor(machine: WasmMachine) {
     this.#machine = machine;
   }
 

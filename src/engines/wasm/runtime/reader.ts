@@ -1,13 +1,13 @@
 import type { Probe } from '../circuit/circuit.ts';
 import type { PartsDetails } from '../programs/parts.ts';
-import type { Linked, Machine } from './machine.ts';
+import type { Linked, WasmMachine } from './machine.ts';
 
 /** By then the logic that a program saves has cost about as much as compiling it. */
 const READS_BEFORE_SHORTCUT = 300;
 
 /** Computes one signal under the present forces. One that is read often starts from what the parts keep. */
-export class Reader {
-  readonly #machine: Machine;
+export class ProbeReader {
+  readonly #machine: WasmMachine;
   readonly #probe: Probe;
   readonly #readsBeforeShortcut: number;
   #whole: Linked<number> | undefined;
@@ -16,7 +16,7 @@ export class Reader {
   #parts: Linked<PartsDetails> | undefined;
   #reads = 0;
 
-  constructor(machine: Machine, probe: Probe, isReadOften: boolean) {
+  constructor(machine: WasmMachine, probe: Probe, isReadOften: boolean) {
     this.#machine = machine;
     this.#probe = probe;
     const { inParts, optimisations } = machine.library;

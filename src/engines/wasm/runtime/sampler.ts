@@ -1,6 +1,6 @@
 import { Samples } from '../modes/samples.ts';
 import type { RunRequest, Variant } from '../programs/run.ts';
-import type { Machine } from './machine.ts';
+import type { WasmMachine } from './machine.ts';
 
 /** Cycles come in bursts, so that the samples also show what is predictable. */
 const BURSTS = 64;
@@ -33,7 +33,7 @@ export class Sampler {
   #samples: Samples | undefined;
   #eager: boolean;
 
-  constructor({ optimisations, layout, inParts }: Machine['library'], trials: Trials, expressions: number) {
+  constructor({ optimisations, layout, inParts }: WasmMachine['library'], trials: Trials, expressions: number) {
     const suits =
       optimisations.modes && !inParts && layout.registersEnd <= MOST_STATE_BYTES && expressions <= MOST_EXPRESSIONS;
     const first = Math.min(FIRST_CHOICE * trials.compileMs, LATEST_FIRST_MS) * (trials.recalled ? LATER_CHOICE : 1);
@@ -48,7 +48,7 @@ export class Sampler {
     return this.#eager || this.#trials.spentMs >= (this.#deadline * (bursts + 8)) / (BURSTS + 8);
   }
 
-  take(machine: Machine, { clocks }: RunRequest): void {
+  take(machine: WasmMachine, { clocks }: RunRequest): void {
     const { library } = machine;
     const wanted = this.#eager ? EAGER_SAMPLES : BURSTS * CYCLES_A_BURST;
     this.#samples ??= new Samples(library.layout.registersEnd, wanted);

@@ -1,14 +1,14 @@
 import type { LogicSignal } from '../../../kernel/logic.ts';
-import type { Netlist, NodeId, Range } from '../../../netlist/netlist.ts';
+import type { DeclaredRange, Netlist, NodeId } from '../../../netlist/netlist.ts';
 import { ones, toWord, type Word } from '../../../values/bits.ts';
 import type { Force, Probe } from '../circuit/circuit.ts';
 import type { Forcing } from './forcing.ts';
-import type { Machine } from './machine.ts';
-import { Reader } from './reader.ts';
+import type { WasmMachine } from './machine.ts';
+import { ProbeReader } from './reader.ts';
 
 /** What a signal needs of the instance that it belongs to. */
 export interface SignalOwner {
-  readonly machine: Machine;
+  readonly machine: WasmMachine;
   readonly forcing: Forcing;
   /** Whether a change of the input, register or memory at this address can set off a register or a latch, under the present forces. */
   isSensitiveTo(address: number): boolean;
@@ -63,7 +63,7 @@ export const isStored = (netlist: Netlist, id: NodeId): boolean =>
 export interface NodeSignalShape {
   readonly name: string;
   readonly node: NodeId;
-  readonly range?: Range;
+  readonly range?: DeclaredRange;
   readonly stored?: boolean;
   readonly driven?: NodeId;
   /** For an input or inout port, the address at which the outside's value lies. */
@@ -73,14 +73,14 @@ export interface NodeSignalShape {
 export class NodeSignal implements ProbedSignal {
   readonly name: string;
   readonly width: number;
-  readonly range: Range | undefined;
+  readonly range: DeclaredRange | undefined;
   readonly kind: LogicSignal['kind'];
   readonly driven: LogicSignal | undefined;
   readonly probe: NodeId;
   /** A promise, made before the first read, that spares compiling all the logic behind it. */
   isReadOften = false;
   readonly #owner: SignalOwner;
-  readonly #machine: Machine;
+  readonly #machine: WasmMachine;
   /** The address of the input, or of the one register, that holds just this. */
   readonly #home: number | undefined;
   readonly #pieces: readonly StoredPiece[] | undefined;
@@ -89,7 +89,7 @@ export class NodeSignal implements ProbedSignal {
    * address.
    */
   #forces: readonly Force[] | undefined;
-  #reader: Reader | undefined;
+  #reader: ProbeReader | undefined;
   #address = 0;
   /** Whether a write of it can trigger a register or a latch, and the forces for which that was worked out. */
   #stirs = true;
@@ -129,7 +129,7 @@ export class NodeSignal implements ProbedSignal {
       this.#address = (node.op === 'input' ? layout.inputs : layout.registers)[node.index];
       return;
     }
-    this.#reader = new Reader(machine, this.probe, this.isReadOften);
+    this.#reader = new ProbeReader(machine, this.probe, this.isReadOften);
   }
 
   /** Gives the address at which its present value then lies. */

@@ -1,13 +1,13 @@
 import type { Logic, LogicSnapshot } from '../../../kernel/logic.ts';
 import { forceValueAddress, type Probe } from '../circuit/circuit.ts';
 import type { Forcing } from './forcing.ts';
-import type { Machine } from './machine.ts';
+import type { WasmMachine } from './machine.ts';
 
 /** Copying more than this at the start of every simulation would be felt. */
 export const LARGEST_SNAPSHOT = 1 << 24;
 
 interface Instance extends Logic {
-  readonly machine: Machine;
+  readonly machine: WasmMachine;
   readonly forcing: Forcing;
 }
 
@@ -17,7 +17,7 @@ export class WasmSnapshot implements LogicSnapshot {
   readonly #forces: readonly { probe: Probe; width: number; mask: bigint; value: bigint }[];
   readonly #another: () => Instance;
 
-  constructor(machine: Machine, another: () => Instance, spare: LogicSnapshot | undefined) {
+  constructor(machine: WasmMachine, another: () => Instance, spare: LogicSnapshot | undefined) {
     const { nodes, memories } = machine.library.netlist;
     this.#another = another;
     this.#words = spare instanceof WasmSnapshot ? spare.#words : new Uint32Array(Math.ceil(machine.stateSize / 4));

@@ -1,7 +1,7 @@
 import { type Pace, type Tap, TEXT_BLOCK_HEAD, type TextTap } from '../../../kernel/logic.ts';
 import type { Force } from '../circuit/circuit.ts';
 import type { TapDetails, TapRequest } from '../programs/observe.ts';
-import type { Linked, Machine } from './machine.ts';
+import type { Linked, WasmMachine } from './machine.ts';
 
 /** Small enough to stay in the processor's cache between being written and being read. */
 const LOG_BYTES = 1 << 17;
@@ -14,13 +14,13 @@ function putWhole(words: Uint32Array, address: number, value: number): void {
 /** A log in the design's memory, and the program that writes to it. */
 export class WasmTap {
   readonly request: TapRequest;
-  readonly #machine: Machine;
+  readonly #machine: WasmMachine;
   #program: Linked<TapDetails> | undefined;
   #forces: readonly Force[] | undefined;
   #start = 0;
   #pace: (() => Pace | undefined) | undefined;
 
-  constructor(machine: Machine, request: TapRequest) {
+  constructor(machine: WasmMachine, request: TapRequest) {
     this.#machine = machine;
     this.request = request;
   }

@@ -1,6 +1,6 @@
 import type { Optimisations } from '../optimisations.ts';
 import { Findings, type SurveyDetails } from '../partition/survey.ts';
-import type { Linked, Machine } from './machine.ts';
+import type { Linked, WasmMachine } from './machine.ts';
 
 /** Cycles come in bursts, since each must be compared with the one before. Two steps count as a cycle. */
 const BURSTS = 128;
@@ -25,8 +25,8 @@ export class Tuner {
   /** What the present parts were cut for. */
   #used: Findings | undefined;
   #survey: Linked<SurveyDetails> | undefined;
-  #machine: Machine | undefined;
-  #forces: Machine['forces'] | undefined;
+  #machine: WasmMachine | undefined;
+  #forces: WasmMachine['forces'] | undefined;
 
   constructor({ eager, tuning }: Optimisations, tuned: boolean) {
     this.#bursts = eager ? EAGER_BURSTS : BURSTS;
@@ -42,7 +42,7 @@ export class Tuner {
     this.due = Math.min(this.due, FIRST_TUNING / 4);
   }
 
-  before(machine: Machine): void {
+  before(machine: WasmMachine): void {
     if (this.#steps % STEPS_A_BURST > 0 && this.#machine === machine && this.#forces === machine.forces) return;
     this.#forces = machine.forces;
     this.#machine = machine;
@@ -53,7 +53,7 @@ export class Tuner {
     this.#findings.begin(this.#look(machine), this.#steps >> 1);
   }
 
-  after(machine: Machine): void {
+  after(machine: WasmMachine): void {
     const findings = this.#findings as Findings;
     findings.add(this.#look(machine), this.#steps++ >> 1);
     this.due = 0;
@@ -75,16 +75,16 @@ export class Tuner {
     this.due = 0;
   }
 
-  #look({ words }: Machine): Int32Array {
+  #look({ words }: WasmMachine): Int32Array {
     const { exports, base, details } = this.#survey as Linked<SurveyDetails>;
     exports.look();
     return new Int32Array(words.buffer, base + details.offset, details.words.length);
   }
 }
 
-const known = new WeakMap<Machine['library'], Tuner>();
+const known = new WeakMap<WasmMachine['library'], Tuner>();
 
-export function tunerFor(library: Machine['library'], tuned: boolean): Tuner {
+export function tunerFor(library: WasmMachine['library'], tuned: boolean): Tuner {
   if (!known.has(library)) known.set(library, new Tuner(library.optimisations, tuned));
   return known.get(library) as Tuner;
 }

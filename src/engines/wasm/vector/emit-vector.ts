@@ -12,7 +12,7 @@ import { emitAction } from '../codegen/emit-action.ts';
 import { ExprEmitter } from '../codegen/emit-expr.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
-import { Computation, operandsOf, Scope } from '../codegen/tree.ts';
+import { CodeScope, Computation, operandsOf } from '../codegen/tree.ts';
 import { type Expr, isConst, isOnes, isZero, LANE } from '../graph/expr.ts';
 import { Facts } from '../graph/facts.ts';
 
@@ -102,7 +102,7 @@ class VectorEmitter {
       this.#native(e);
       return [kept(wasm.V128)];
     }
-    const scope = new Scope(new Facts(this.#module.graph));
+    const scope = new CodeScope(new Facts(this.#module.graph));
     return EACH_LANE.map((lane) => {
       const computation = new Computation(scope, e);
       for (const expr of operandsOf(e)) {
