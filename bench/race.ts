@@ -41,11 +41,11 @@ export function checkSum(what: string, theirs: number, ours: number): void {
   if (theirs !== ours) throw new BenchError(`results differ: ${what} gives sum=${theirs}, but pinbench sum=${ours}`);
 }
 
-/** How many cycles keep a runner busy for about this long. */
-export function cyclesFor(runner: Runner, seconds: number, clock: keyof Times): number {
+/** How many cycles keep a runner busy for about this long. The search begins at `fewest`. */
+export function cyclesFor(runner: Runner, seconds: number, clock: keyof Times, fewest = 20): number {
   // The first run may have a cache to fill.
   const before = Math.min(runner.run(10)[clock], runner.run(10)[clock]);
-  let cycles = 20;
+  let cycles = fewest;
   for (;;) {
     // The difference of two runs, as a simulator's start may be in its time. A short run may be mostly warming up.
     const taken = runner.run(cycles + 10)[clock] - before;

@@ -93,7 +93,7 @@ function suiteOf(style: Style, title: string, designs: readonly Design[], what: 
   };
 }
 
-const SMALLER = DESIGNS.filter(({ name }) => !/^(gates|cores[14]00)$/.test(name));
+export const SMALLER = DESIGNS.filter(({ name }) => !/^(gates|cores[14]00)$/.test(name));
 
 export const testbenchWaits = suiteOf('waits', 'Under a Verilog testbench that waits', SMALLER, 'waits out the cycles');
 

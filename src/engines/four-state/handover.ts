@@ -17,7 +17,7 @@ import type { ClockInput, EdgeEngine } from '../../kernel/logic.ts';
 import { formatTime } from '../../values/time.ts';
 import { type DivideOptions, reasonsOf } from '../mixed/design.ts';
 import { toggleByHand } from '../mixed/logic.ts';
-import { Oscillator } from '../mixed/oscillator.ts';
+import { type Oscillator, oscillatorsOf } from '../mixed/oscillator.ts';
 import type { Accelerator } from '../processes/accelerator.ts';
 import { nameOf } from '../processes/names.ts';
 import type { Profile, Sharing } from '../processes/profile.ts';
@@ -90,9 +90,7 @@ export class Handover implements Accelerator, EdgeEngine {
     this.#machine = machine;
     this.#options = options;
     this.#profile = profile;
-    this.#oscillators = new Map(
-      Array.from(prepared.oscillators, ([call, description]) => [call, new Oscillator(description, call.at, machine)]),
-    );
+    this.#oscillators = oscillatorsOf(prepared.oscillators, machine);
     if (profile) profile.sharing = { cause: 'the run was over before a netlist would have paid' };
   }
 
@@ -223,8 +221,12 @@ export class Handover implements Accelerator, EdgeEngine {
     const { design, program } = this.#moment.prepared;
     const variable = program.layout.aliases.get(given) ?? given;
     const isHeard = variable.type.kind !== 'array' || program.layout.isSplit(variable);
-    const isInput = design.ports.some((port) => port.variable === variable && port.direction !== 'output');
-    const use = this.#host.get(variable) ?? { isHeard, isWritten: isInput, isGivenUnknowns: false, isForced: false };
+    const use = this.#host.get(variable) ?? {
+      isHeard,
+      isWritten: design.ports.some((port) => port.variable === variable && port.direction !== 'output'),
+      isGivenUnknowns: false,
+      isForced: false,
+    };
     this.#host.set(variable, use);
     if (flag) use[flag] = true;
     if (this.#dismissal || this.#takeover?.allows(variable, use) !== false) return;

@@ -19,7 +19,7 @@ import { Commits, Feed } from './commits.ts';
 import { ClockCell, Interest } from './interest.ts';
 import { copyInto, viewOf } from './memory-view.ts';
 import { Mirror, WindowReader } from './mirrors.ts';
-import { Oscillator } from './oscillator.ts';
+import { type Oscillator, oscillatorsOf } from './oscillator.ts';
 import { knownPlane, onlyPlane, valuePlane } from './planes.ts';
 import { type OwnClock, RunAhead } from './run-ahead.ts';
 import { SharedMemory } from './shared-memory.ts';
@@ -116,14 +116,7 @@ export class NetlistAccelerator implements Accelerator {
       for (const output of firstWrites) this.#awaitFirstWrite(this.#mirrors[output], block);
       return block;
     });
-    this.#oscillators =
-      oscillators ??
-      new Map(
-        Array.from(boundary.oscillators, ([call, description]) => [
-          call,
-          new Oscillator(description, call.at, machine),
-        ]),
-      );
+    this.#oscillators = oscillators ?? oscillatorsOf(boundary.oscillators, machine);
     this.#bindOwnClocks();
     this.commits.outputsChanged();
   }

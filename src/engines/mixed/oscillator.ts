@@ -1,4 +1,5 @@
 /** A clock that a testbench makes. It takes its place in each time step as its thread would, and can also skip edges. */
+import type { Builtin } from '../../compiler/design/design.ts';
 import type { ClockLoop } from '../../compiler/partition/oscillators.ts';
 import type { Token } from '../../compiler/sources/tokens.ts';
 import type { Lambda } from '../../compiler/values/builtin-table.ts';
@@ -119,3 +120,9 @@ export class Oscillator {
     this.#wait(this.timeOf(edges) - (this.#scheduler.now as number));
   }
 }
+
+export const oscillatorsOf = (
+  loops: ReadonlyMap<Builtin, ClockLoop>,
+  machine: ProcessMachine,
+): ReadonlyMap<Builtin, Oscillator> =>
+  new Map(Array.from(loops, ([call, loop]) => [call, new Oscillator(loop, call.at, machine)]));
