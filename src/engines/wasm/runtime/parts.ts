@@ -30,7 +30,7 @@ export class Parts {
       const loaded = library.parts(forces);
       if (loaded !== this.#loaded) {
         this.leave();
-        this.tuner ??= tunerFor(library, loaded.details.tuned);
+        this.tuner ??= tunerFor(library, loaded.details);
         if (!loaded.details.tuned) this.tuner.hasten();
         this.#wakes = new Map(Object.entries(loaded.details.wakes).map(([address, pairs]) => [Number(address), pairs]));
       }

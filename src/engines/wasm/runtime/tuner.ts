@@ -1,5 +1,6 @@
 import type { Optimisations } from '../optimisations.ts';
 import { Findings, type SurveyDetails } from '../partition/survey.ts';
+import type { PartsDetails } from '../programs/parts.ts';
 import type { Linked, WasmMachine } from './machine.ts';
 
 /** Cycles come in bursts, since each must be compared with the one before. Two steps count as a cycle. */
@@ -9,8 +10,10 @@ const EAGER_BURSTS = 3;
 /** Compiling and running both take time in proportion to the design, so the steps that repay it do not depend on size. */
 const FIRST_TUNING = 200_000;
 const LATER_TUNING = 3;
-/** How much later the first is, when an earlier process has tuned the parts. */
-const SECOND_CHANCE = 24;
+/** Parts that an earlier process has tuned run this many steps at a load of 1, which take twice as long as tuning. */
+const SECOND_CHANCE = 3_000_000;
+/** Parts cut for a design that was idle must be cut again in time if it is busy now. */
+const LEAST_LOAD = 0.2;
 /** Less new activity than this does not repay compiling. */
 const NOVELTY = 0.06;
 
@@ -28,10 +31,11 @@ export class Tuner {
   #machine: WasmMachine | undefined;
   #forces: WasmMachine['forces'] | undefined;
 
-  constructor({ eager, tuning }: Optimisations, tuned: boolean) {
+  constructor({ eager, tuning }: Optimisations, { tuned, load }: PartsDetails) {
     this.#bursts = eager ? EAGER_BURSTS : BURSTS;
-    this.#span = eager ? EAGER_BURSTS : FIRST_TUNING * (tuned ? SECOND_CHANCE : 1);
-    this.due = tuning ? Math.floor(this.#span / 4) : Number.POSITIVE_INFINITY;
+    this.#span = eager ? EAGER_BURSTS : FIRST_TUNING * (tuned ? LATER_TUNING : 1);
+    const first = tuned && !eager ? SECOND_CHANCE / Math.max(load, LEAST_LOAD) : this.#span / 4;
+    this.due = tuning ? Math.floor(first) : Number.POSITIVE_INFINITY;
   }
 
   /** Parts that are only a draft have come into use, as they do after a new force. */
@@ -84,7 +88,7 @@ export class Tuner {
 
 const known = new WeakMap<WasmMachine['library'], Tuner>();
 
-export function tunerFor(library: WasmMachine['library'], tuned: boolean): Tuner {
-  if (!known.has(library)) known.set(library, new Tuner(library.optimisations, tuned));
+export function tunerFor(library: WasmMachine['library'], first: PartsDetails): Tuner {
+  if (!known.has(library)) known.set(library, new Tuner(library.optimisations, first));
   return known.get(library) as Tuner;
 }
