@@ -32,7 +32,16 @@ const littleEndian = (text: string): bigint =>
 /** A table's entry: up to seven characters, and their number in the top byte. */
 const entryOf = (text: string): bigint => littleEndian(text) | (BigInt(text.length) << 56n);
 
-let digitsOfBytes: bigint[] | undefined;
+const sixteen = (byteAt: (index: number) => number): bigint[] =>
+  Array.from({ length: 16 }, (_, index) => BigInt(byteAt(index)));
+
+/** Vectors that spell a word: the byte of each of its first 16 digits, of the last 16, the bit in it, and the digit 0. */
+const SPELLING = [
+  ...sixteen((digit) => 3 - (digit >> 3)),
+  ...sixteen((digit) => 1 - (digit >> 3)),
+  ...sixteen((digit) => 128 >> (digit & 7)),
+  ...sixteen(() => '0'.charCodeAt(0)),
+];
 
 /** Each function's parameters: where the values lie, where their table does, and how many there are. */
 const [VALUES, TABLE, COUNT] = [0, 1, 2];
@@ -47,15 +56,14 @@ const inRunsOf = <T>(size: number, all: readonly T[]): T[][] =>
 export class VcdLines {
   readonly #module: ModuleBuilder;
   readonly #everything: Expr;
-  readonly #digits: number;
+  readonly #spelling: number;
   readonly #functions: Record<'bits' | 'vectors' | 'wide', number>;
 
   /** The slots hold the address of the text's end, and whether every value is to be written, changed or not. */
   constructor(module: ModuleBuilder, end: Expr, everything: Expr) {
     this.#module = module;
     this.#everything = everything;
-    digitsOfBytes ??= Array.from({ length: 256 }, (_, byte) => littleEndian(byte.toString(2).padStart(8, '0')));
-    this.#digits = module.constants(digitsOfBytes, 8);
+    this.#spelling = module.constants(SPELLING, 1);
     const add = (body: (fn: FunctionBuilder, at: number) => void): number => {
       const fn = new FunctionBuilder(3);
       const at = fn.freshLocal(wasm.I32);
@@ -138,11 +146,14 @@ export class VcdLines {
       fn.get(word).get(word).constant(1).numeric('or').numeric('clz').tee(skipped).numeric('shl').set(word);
       fn.get(at).constant('b'.charCodeAt(0)).store(1, 0);
     }
-    for (let done = 0; done < 32; done += 8) {
-      fn.get(at).get(word);
-      fn.constant(24 - done).numeric('shru');
-      fn.constant(255).numeric('and').constant(3).numeric('shl').base().numeric('add');
-      fn.load(8, this.#digits).store(8, Number(first) + done);
+    const spelling = (vector: number): FunctionBuilder => fn.base().simd('load', 0, this.#spelling + 16 * vector);
+    for (const half of [0, 1]) {
+      fn.get(at);
+      spelling(3).get(word).simd('splat');
+      spelling(half).simd('swizzle');
+      spelling(2).simd('and');
+      spelling(2).simd('eqBytes').simd('subBytes');
+      fn.simd('store', 0, Number(first) + 16 * half);
     }
     fn.get(at).constant(first ? 33 : 32);
     fn.numeric('add').get(skipped).numeric('sub').set(at);

@@ -45,6 +45,8 @@ export interface TapDetails {
   readonly blockBytes: number;
 }
 
+const CALLS_A_BATCH = 8;
+
 type Slots = Record<'end' | 'limit' | 'everything' | 'first' | 'gap', Expr>;
 
 /** How a tap writes down changes. */
@@ -152,6 +154,27 @@ function emitComparison(module: ModuleBuilder, fn: FunctionBuilder, region: Regi
   });
 }
 
+/** Calls each function that has a bit of its mask set in the locals. With `inBatches`, neighbours share a first test. */
+function emitCalls(
+  fn: FunctionBuilder,
+  changed: readonly number[],
+  calls: readonly { mask: bigint; index: number }[],
+  inBatches: boolean,
+): void {
+  const size = inBatches && calls.length > CALLS_A_BATCH ? CALLS_A_BATCH : 1;
+  for (let start = 0; start < calls.length; start += size) {
+    const batch = calls.slice(start, start + size);
+    const mask = batch.reduce((all, call) => all | call.mask, 0n);
+    fn.constant(0, 64);
+    for (const [i, word] of changed.entries()) {
+      const own = BigInt.asUintN(64, mask >> BigInt(64 * i));
+      if (own) fn.get(word).constant(own, 64).numeric('and', 64).numeric('or', 64);
+    }
+    fn.constant(0, 64).numeric('ne', 64);
+    fn.block(wasm.IF, () => (size > 1 ? emitCalls(fn, changed, batch, false) : fn.op(wasm.CALL, batch[0].index)));
+  }
+}
+
 function addLogs<T extends { readonly operands: Limbs }>(
   module: ModuleBuilder,
   { netlist, layout, graph }: Circuit,
@@ -199,15 +222,8 @@ function addLogs<T extends { readonly operands: Limbs }>(
     const changed = Array.from({ length: words }, () => fn.freshLocal(wasm.I64));
     for (const word of changed) fn.getSlot(everything).convert(32, 64).constant(-1, 64).numeric('mul', 64).set(word);
     for (const [region, bit] of compared) emitComparison(module, fn, region, changed[bit >> 6], 1n << BigInt(bit & 63));
-    for (const { mask, index } of bodies.filter(({ mask }) => mask & reach)) {
-      fn.constant(0, 64);
-      for (const [i, word] of changed.entries()) {
-        const own = BigInt.asUintN(64, mask >> BigInt(64 * i));
-        if (own) fn.get(word).constant(own, 64).numeric('and', 64).numeric('or', 64);
-      }
-      fn.constant(0, 64).numeric('ne', 64);
-      fn.block(wasm.IF, () => fn.op(wasm.CALL, index));
-    }
+    const reached = bodies.filter(({ mask }) => mask & reach);
+    emitCalls(fn, changed, reached, isQuiet);
     direct(fn);
     if (name === 'log') indirect(fn);
     fn.getSlot(gap).numeric('eqz', 64);
