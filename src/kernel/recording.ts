@@ -67,9 +67,9 @@ function followLog(words: readonly View[][], values: Uint32Array, report: () => 
   // One entry in the log for each part, so that a change says by its index where its bits go.
   const parts = words.flatMap((word, index) => {
     let shift = 0;
-    return word.map(({ width, origin }) => {
+    return word.map(({ width, origin: { mounted, source, low } }) => {
       shift += width;
-      return { ...origin, word: index, shift: shift - width, mask: (2 ** width - 1) | 0 };
+      return { mounted, source, low, word: index, shift: shift - width, mask: (2 ** width - 1) | 0 };
     });
   });
   let first = true;
