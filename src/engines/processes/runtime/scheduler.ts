@@ -179,7 +179,9 @@ export class Scheduler {
   }
 
   #runLate(): void {
-    const [observed, reactive, active] = [this.#observed, this.#reactive, this.#active];
+    const observed = this.#observed;
+    const reactive = this.#reactive;
+    const active = this.#active;
     for (let at = 0; at < observed.length; at++) this.#runOne(observed[at]);
     while (observed.length > 0) observed.pop();
     // What the observed region woke in the design runs first.

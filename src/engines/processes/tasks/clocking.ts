@@ -18,15 +18,15 @@ export function pastOf(cell: Cell, call: Builtin, machine: ProcessMachine): () =
   const { scheduler } = machine;
   const listen = (note: () => void): void => cell.listen(new Reaction('eager', note));
   if (call.args.length === 1) {
-    let [before, latest] = [cell.value, cell.value];
-    let changedAt: Ticks = -1;
+    // In an object, since a closure's variable would allocate for each time past 2^31.
+    const last = { before: cell.value, value: cell.value, changedAt: -1 as Ticks };
     listen(() => {
-      if (changedAt !== scheduler.now) before = latest;
-      changedAt = scheduler.now;
-      latest = cell.value;
+      if (last.changedAt !== scheduler.now) last.before = last.value;
+      last.changedAt = scheduler.now;
+      last.value = cell.value;
     });
     // The value in a declaration is there before time 0.
-    return () => (changedAt === scheduler.now && changedAt !== 0 ? before : latest);
+    return () => (last.changedAt === scheduler.now && last.changedAt !== 0 ? last.before : last.value);
   }
   const skew = BigInt(skewOf(call.args[1] as Constant, call, machine));
   const changes = [{ seenAt: 0n, value: cell.value }];
@@ -60,7 +60,10 @@ class Edge {
   readonly #scheduler: Scheduler;
   readonly #event: EventState;
   readonly #waiting: Drive[] = [];
-  readonly #due: Drive[] = [];
+  /** The first `#dueCount` of each list are for the Re-NBA region. */
+  readonly #dueTargets: Reference[] = [];
+  readonly #dueValues: Value[] = [];
+  #dueCount = 0;
   readonly #land: Reaction;
 
   constructor(event: EventState, scheduler: Scheduler) {
@@ -68,15 +71,18 @@ class Edge {
     this.#event = event;
     this.tick = new Reaction('never', () => this.#observe());
     const store = (): void => {
-      const due = this.#due;
-      for (let at = 0; at < due.length; at++) due[at].target.set(due[at].value);
-      while (due.length > 0) due.pop();
+      for (let at = 0; at < this.#dueCount; at++) this.#dueTargets[at].set(this.#dueValues[at]);
+      this.#dueCount = 0;
     };
     this.#land = new Reaction('never', () => scheduler.updateAfter(0, store));
   }
 
+  get isNow(): boolean {
+    return this.#event.wasTriggered;
+  }
+
   add(drive: Drive): void {
-    if (drive.cycles <= 0 && this.#event.wasTriggered) this.#mature(drive);
+    if (drive.cycles <= 0 && this.isNow) this.#mature(drive);
     else this.#waiting.push(drive);
   }
 
@@ -95,16 +101,18 @@ class Edge {
   }
 
   #mature(drive: Drive): void {
-    const { next, skew } = drive;
+    const { next, skew, target, value } = drive;
     drive.next = undefined;
     if (next) next.add(drive);
-    else if (skew === 0) this.#schedule(drive);
-    else this.#scheduler.after(skew, new Reaction('never', () => this.#schedule(drive)));
+    else if (skew === 0) this.schedule(target, value);
+    else this.#scheduler.after(skew, new Reaction('never', () => this.schedule(target, value)));
   }
 
-  /** For the Re-NBA region. */
-  #schedule(drive: Drive): void {
-    if (this.#due.push(drive) === 1) this.#scheduler.react(this.#land);
+  schedule(target: Reference, value: Value): void {
+    const at = this.#dueCount++;
+    this.#dueTargets[at] = target;
+    this.#dueValues[at] = value;
+    if (at === 0) this.#scheduler.react(this.#land);
   }
 }
 
@@ -124,16 +132,12 @@ export const CLOCKING_TASKS: BuiltinTable<ProcessMachine> = {
   'clocking.drive': (call, machine) => {
     const skew = skewOf(call.args[3] as Constant, call, machine);
     return implement(
-      (event: EventObject, skewed: EventObject, cycles: number, _: Value, target: Reference, value: Value) => {
+      (event: EventObject, skewed: EventObject, cycles: number, _: Value, target: Reference, given: Value) => {
+        const edge = edgeOf(event, machine);
         const next = skewed === event ? undefined : edgeOf(skewed, machine);
-        edgeOf(event, machine).add({
-          target,
-          value: typeof value === 'object' ? copyOf(value) : value,
-          skew,
-          issuedAt: machine.scheduler.now,
-          cycles,
-          next,
-        });
+        const value = typeof given === 'object' ? copyOf(given) : given;
+        if (cycles <= 0 && skew === 0 && next === undefined && edge.isNow) edge.schedule(target, value);
+        else edge.add({ target, value, skew, issuedAt: machine.scheduler.now, cycles, next });
       },
     );
   },
