@@ -16,13 +16,14 @@ import { realTime } from './real-time.ts';
 import { scale } from './scale.ts';
 import { trace } from './trace.ts';
 import { verilatorEngine } from './verilator-engine.ts';
-import { testbenchActs, testbenchWaits } from './verilog-testbench.ts';
+import { testbenchActs, testbenchDumps, testbenchWaits } from './verilog-testbench.ts';
 import { vgaCapture } from './vga-capture.ts';
 
 export const SUITES: readonly Suite[] = [
   cycles,
   testbenchWaits,
   testbenchActs,
+  testbenchDumps,
   processes,
   fourStates,
   testbenchEdit,

@@ -11,7 +11,7 @@ import type { Suite } from '../suite.ts';
 const SAMPLE_CYCLES = 20_000;
 
 /** Or else replacing the last run's file would be in the time. */
-function intoNewFile<T extends Runner>(runner: T, vcd: string): T {
+export function intoNewFile<T extends Runner>(runner: T, vcd: string): T {
   const run = (cycles: number): Outcome => {
     rmSync(vcd, { force: true });
     return runner.run(cycles);

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { runChild } from '../child.ts';
@@ -11,9 +11,14 @@ import { FAST_COMPILATION, FAST_VERILATION } from '../peers/verilator.ts';
 import { type CheckingRunner, type Runner, race } from '../race.ts';
 import { speedTable } from '../speed-table.ts';
 import type { Suite } from '../suite.ts';
+import { intoNewFile } from './trace.ts';
+
+const WAIT = 'repeat (cycles) @(posedge clk);\n    #1 folded = sum;';
+const VCD = join(buildFolder('testbenches'), 'dump.vcd');
 
 const STYLES = {
-  waits: { target: 3, body: 'repeat (cycles) @(posedge clk);\n    #1 folded = sum;' },
+  waits: { target: 3, body: WAIT },
+  dumps: { target: 1.5, body: `$dumpfile(${JSON.stringify(VCD)});\n    $dumpvars;\n    ${WAIT}` },
   acts: {
     target: 1,
     body: "repeat (cycles) @(negedge clk) begin folded = folded * 31 + sum; data = folded[7:0] ^ 8'h5a; end",
@@ -59,6 +64,7 @@ export function ourRunner(design: Design, file: string, flags: readonly string[]
 
 function binaryRunner(peer: Peer, design: Design, style: Style, file: string): Runner {
   const flags = ['--binary', '--timing', '-Wno-fatal', '--top-module', 'tb', ...FAST_VERILATION, ...FAST_COMPILATION];
+  if (style === 'dumps') flags.push('--trace', '--no-trace-params');
   const files = [file, ...design.sources()];
   const { folder } = cachedBuild(peer, `${design.name}-${style}`, { files, flags }, (built) =>
     runChild(join(peer.folder, 'verilator'), [...flags, '-j', `${availableParallelism()}`, '-Mdir', built, ...files], {
@@ -81,7 +87,15 @@ function suiteOf(style: Style, title: string, designs: readonly Design[], what: 
       const table = speedTable(context, { each: target, mean: target }, (design) => {
         const file = testbenchFile(design, style);
         const runners = context.peers.verilators.map((peer) => binaryRunner(peer, design, style, file));
-        return race(ourRunner(design, file), runners, context, SECONDS);
+        const ours = intoNewFile(ourRunner(design, file), VCD);
+        const speeds = race(
+          ours,
+          runners.map((runner) => intoNewFile(runner, VCD)),
+          context,
+          style === 'dumps' ? 1 : SECONDS,
+        );
+        rmSync(VCD, { force: true });
+        return speeds;
       });
       return {
         method:
@@ -96,6 +110,13 @@ function suiteOf(style: Style, title: string, designs: readonly Design[], what: 
 export const SMALLER = DESIGNS.filter(({ name }) => !/^(gates|cores[14]00)$/.test(name));
 
 export const testbenchWaits = suiteOf('waits', 'Under a Verilog testbench that waits', SMALLER, 'waits out the cycles');
+
+export const testbenchDumps = suiteOf(
+  'dumps',
+  'Under a Verilog testbench with `$dumpvars`',
+  SMALLER,
+  'waits, with every signal traced',
+);
 
 export const testbenchActs = suiteOf(
   'acts',

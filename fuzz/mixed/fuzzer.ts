@@ -6,12 +6,21 @@ import { PinbenchError } from '../../src/index.ts';
 import { firstDifference, inScratchFolder, kindOf, type Outcome, type Verdict } from '../fuzzer.ts';
 import { printedByIcarus, requireIcarus } from '../icarus.ts';
 import { shrink } from '../shrink.ts';
-import { inOrder, printedBy } from '../transcripts.ts';
+import { changesIn, inOrder, printedBy } from '../transcripts.ts';
 import { type Code, smallerCode, textOf } from '../verilog/code.ts';
 import { randomMixedDesign } from './generate.ts';
 
+/** A netlist keeps no signal for the variables of routines and of unnamed blocks. */
+function waveformDifference(ofProcesses: string, ofMixed: string): string | undefined {
+  const [expected, ours] = [ofProcesses, ofMixed].map(changesIn);
+  return firstDifference(
+    [...ours.keys()].flatMap((name) => expected.get(name) ?? []),
+    [...ours.values()].flat(),
+  );
+}
+
 /** With no Icarus, processes alone give the answer. */
-const compare = (icarus: string | undefined, source: Code): Promise<Verdict> =>
+const compare = (icarus: string | undefined, source: Code, isRecorded: boolean): Promise<Verdict> =>
   inScratchFolder(async (cwd) => {
     const text = textOf(source);
     if (!text.includes('$finish')) return { result: 'skipped', detail: 'it never ends' };
@@ -27,8 +36,11 @@ const compare = (icarus: string | undefined, source: Code): Promise<Verdict> =>
     const [alone, mixed] = designs;
     if (mixed.cause) return { result: 'refused', detail: mixed.cause };
     try {
-      const expected = inOrder(await printedBy(alone));
-      const ours = firstDifference(expected, inOrder(await printedBy(mixed)));
+      const [first, second] = ['alone.vcd', 'mixed.vcd'].map((name) => (isRecorded ? join(cwd, name) : undefined));
+      const expected = inOrder(await printedBy(alone, { vcd: first }));
+      const ours =
+        firstDifference(expected, inOrder(await printedBy(mixed, { vcd: second }))) ??
+        (first && second && waveformDifference(first, second));
       if (ours) return { result: 'differs', detail: `from processes: ${ours}` };
       const peer = icarus && printedByIcarus(icarus, cwd, true);
       if (typeof peer === 'string') return { result: 'skipped', detail: peer };
@@ -42,12 +54,12 @@ const compare = (icarus: string | undefined, source: Code): Promise<Verdict> =>
 export async function* compareMixed(seeds: readonly number[], icarus?: string): AsyncIterable<Outcome> {
   for (const seed of seeds) {
     const source = randomMixedDesign(seed);
-    const verdict = await compare(icarus, source);
+    const verdictFor = (code: Code): Promise<Verdict> => compare(icarus, code, seed % 3 === 0);
+    const verdict = await verdictFor(source);
     const shrunk = async (seconds: number): Promise<string> => {
-      const failsAlike = async (some: Code): Promise<boolean> =>
-        kindOf(await compare(icarus, some)) === kindOf(verdict);
+      const failsAlike = async (some: Code): Promise<boolean> => kindOf(await verdictFor(some)) === kindOf(verdict);
       const small = await shrink(source, smallerCode, failsAlike, seconds);
-      return `${textOf(small)}${(await compare(icarus, small)).detail}`;
+      return `${textOf(small)}${(await verdictFor(small)).detail}`;
     };
     yield { seed, ...verdict, shrunk };
   }

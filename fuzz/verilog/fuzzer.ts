@@ -50,7 +50,7 @@ async function waysOf(sample: Sample, cwd: string): Promise<Record<string, Way> 
       netlist: () => runOnEngine(wasmDesign(chosen.netlist, sample.run), sample),
       processes: () => runOnEngine(processes, sample),
       divided: () => runOnEngine(divided, sample),
-      mixed: () => printedBy(mixed, sample.run.jump),
+      mixed: () => printedBy(mixed, { jump: sample.run.jump }),
     };
   } catch (error) {
     if (error instanceof PinbenchError) return error.message;

@@ -84,7 +84,7 @@ function recording(mounted: MountedLogic, flags: readonly Flag[], onChanges: (co
   return mounted.record(
     flags.map(({ signal }) => signal),
     take,
-    true,
+    { atReads: true },
   );
 }
 

@@ -61,7 +61,7 @@ class Recording {
     for (const [i, { signal }] of tracked.entries()) this.#starts[i + 1] = this.#starts[i] + entriesFor(signal.width);
     [this.#last, this.#rose, this.#fell] = [0, 1, 2].map(() => new Uint32Array(this.#starts[tracked.length]));
     const signals = tracked.map(({ signal }) => signal);
-    this.stop = mounted.record(signals, (entries, start, end) => this.#take(entries, start, end), true);
+    this.stop = mounted.record(signals, (entries, start, end) => this.#take(entries, start, end), { atReads: true });
     // The first values are where the signals start from, not changes.
     this.#rose.fill(0);
   }

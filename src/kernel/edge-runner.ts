@@ -10,8 +10,8 @@
  */
 import type { ClockSource } from './clock-source.ts';
 import { EdgePattern } from './edge-pattern.ts';
-import type { ClockInput, EdgeEngine, LogicSignal } from './logic.ts';
-import type { MountedLogic, MountHost, Schedule } from './mounted-logic.ts';
+import type { ClockInput, EdgeEngine, LogicSignal, Schedule } from './logic.ts';
+import type { MountedLogic, MountHost } from './mounted-logic.ts';
 
 interface Consumer {
   readonly mounted: MountedLogic;

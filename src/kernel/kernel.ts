@@ -95,6 +95,12 @@ export class Kernel extends Settler implements MountHost {
 
   finishInstant(): void {
     for (const mounted of this.mounted) mounted.finishInstant();
+    this.tellObservers();
+  }
+
+  tellObservers(): void {
+    const { waveforms } = this;
+    for (let at = 0; at < waveforms.length; at++) waveforms[at].finishInstant();
     if (this.instantObservers.size > 0) for (const observer of this.instantObservers) observer();
   }
 
@@ -116,8 +122,8 @@ export class Kernel extends Settler implements MountHost {
   }
 
   get quietUntil(): number | undefined {
-    if (this.mounted.length > 1 || this.instantObservers.size > 0 || this.tapCount > 0 || this.deadlinesDue.size > 0)
-      return undefined;
+    if (this.mounted.length > 1 || this.instantObservers.size > 0 || this.deadlinesDue.size > 0) return undefined;
+    if (!this.waveforms.every(({ isPassive }) => isPassive)) return undefined;
     return Math.min(this.events.nextTime, this.edgeRunner.nextTime, this.offset + LONGEST_SPAN);
   }
 

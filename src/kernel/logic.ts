@@ -27,6 +27,8 @@ export interface LogicSignal {
   readonly isReal?: boolean;
   /** Equal for signals that are names of one net, and so have one value unless one of them is forced. */
   readonly net?: number;
+  /** The same object for signals that have one value whatever is forced. */
+  readonly home?: object;
   read(): Word;
   /**
    * Sets an input or inout port from outside, or replaces a stored value. `evaluate` follows. A signal that has `unknown`
@@ -123,6 +125,13 @@ export interface TextTap {
   close(): void;
 }
 
+/** When each step of a run of edges falls, in picoseconds. Inside the kernel they count from its epoch. */
+export interface Schedule {
+  /** The time between steps, if that is always the same; else 0 or absent. */
+  readonly gap?: number;
+  timeOf(step: number): number;
+}
+
 /** The most entries that the `toggles` of a run can have: enough for a watch crystal beside 50 MHz to come round. */
 export const LONGEST_PATTERN = 2 ** 20;
 
@@ -188,6 +197,11 @@ export interface Logic {
   tap?(signals: readonly LogicSignal[]): Tap;
   /** `codes` are the signals' VCD identifiers, of at most five characters. `pace` is asked before each run. */
   textTap?(signals: readonly LogicSignal[], codes: readonly string[], pace: () => Pace | undefined): TextTap;
+  /**
+   * Whether `textTap` takes this signal. Logic that has this logs no run of edges to any other tap, so a waveform
+   * may have one of each.
+   */
+  readonly hasText?: (signal: LogicSignal) => boolean;
   /** For showing what led up to a failure, with `tap`. It may take over the storage of `spare`. */
   snapshot?(spare?: LogicSnapshot): LogicSnapshot | undefined;
 }
@@ -237,6 +251,11 @@ export interface LogicHost {
    */
   aloneUntil?(): bigint | undefined;
   ranAheadTo?(time: bigint): void;
+  /** If so, logic that runs alone must call `recordInstant` as it leaves each instant, with a time that is exact. */
+  isRecorded?(): boolean;
+  recordInstant?(picoseconds: number): void;
+  /** Or else it has `run` take a run of edges, whose logs are then read. Gives what `run` does. */
+  recordRun?(schedule: Schedule, run: () => number): number;
   /** During a run of edges, the time of one of its steps, counting from 0. */
   timeOfStep?(step: number): bigint;
   /** `$dumpvars`: records these signals, or all of them, to a VCD file from now on. */

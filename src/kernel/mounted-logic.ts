@@ -3,7 +3,7 @@ import { NameTable } from '../values/name-table.ts';
 import type { VectorShape } from '../values/shapes.ts';
 import type { Timer } from './event-queue.ts';
 import { Journal } from './journal.ts';
-import type { Design, Logic, LogicHost, LogicSignal, Tap } from './logic.ts';
+import type { Design, Logic, LogicHost, LogicSignal, Schedule, Tap } from './logic.ts';
 import { PortBinding, type PortOwner } from './port-binding.ts';
 import type { Settler } from './settler.ts';
 import type { BoardPin } from './wiring.ts';
@@ -20,15 +20,10 @@ interface Watcher {
 /** Takes the changes of one instant, laid out as `Tap` says, while the kernel's time is that instant's. */
 export type ChangeSink = (entries: Uint32Array, start: number, end: number) => void;
 
-/** When each step of a run of edges fell, on the kernel's offset scale. */
-export interface Schedule {
-  /** The time between steps, if that is always the same; else 0 or absent. */
-  readonly gap?: number;
-  timeOf(step: number): number;
-}
-
 /** What reads a `Tap` of the logic, for a waveform or for a part. */
 export interface TapReader {
+  /** It only writes a waveform, and so may be polled from inside the logic. */
+  readonly isPassive: boolean;
   /** Takes the changes of the present instant. */
   poll(): void;
   /** Takes what a run of edges has logged. */
@@ -49,10 +44,11 @@ export interface MountHost extends Settler {
   readonly recentUse: { note(signal: UsedSignal): void } | undefined;
   /** The pins of the inputs that can take a run of edges. */
   readonly clockInputs: Map<BoardPin, { mounted: MountedLogic; signal: LogicSignal }>;
-  readonly edgeRunner: { readonly schedule: Schedule };
-  /** The offset of the next event or edge, if the board is one design that nothing records. */
+  readonly edgeRunner: { schedule: Schedule };
+  /** The offset of the next event or edge, if the board is one design that nothing but waveforms looks at. */
   readonly quietUntil: number | undefined;
   mount(mounted: MountedLogic): void;
+  tellObservers(): void;
 }
 
 /** One instance of a design on a board: its ports' pins, and whoever watches or records it. */
@@ -105,8 +101,23 @@ export class MountedLogic implements PortOwner {
       finish: () => kernel.finish(name),
       wakeAt: (time) => this.#wakeAt(time),
       aloneUntil: () => {
-        const offset = this.#isWokenAlone && this.#watchers.length === 0 ? kernel.quietUntil : undefined;
+        const isUnwatched = this.#watchers.length === 0 && this.#recordings.every(({ isPassive }) => isPassive);
+        const offset = this.#isWokenAlone && isUnwatched ? kernel.quietUntil : undefined;
         return offset === undefined ? undefined : kernel.epoch + BigInt(offset);
+      },
+      isRecorded: () => kernel.waveforms.length > 0,
+      recordInstant: (time) => {
+        kernel.offset = time - kernel.roughEpoch;
+        this.pollTaps();
+        kernel.tellObservers();
+      },
+      recordRun: (times, run) => {
+        const { roughEpoch } = kernel;
+        const schedule = { gap: times.gap, timeOf: (step: number) => times.timeOf(step) - roughEpoch };
+        kernel.edgeRunner.schedule = schedule;
+        const steps = run();
+        this.replayTaps(schedule);
+        return steps;
       },
       ranAheadTo: (time) => {
         kernel.offset = Number(time - kernel.epoch);
@@ -216,7 +227,7 @@ export class MountedLogic implements PortOwner {
    * Sends the values that last at each instant to `sink`, without breaking up runs of edges; with `atReads`, also the
    * present values and those that a task could be reading. Returns a stop function.
    */
-  record(signals: readonly LogicSignal[], sink: ChangeSink, atReads = false): () => void {
+  record(signals: readonly LogicSignal[], sink: ChangeSink, { atReads = false, isPassive = false } = {}): () => void {
     const { kernel } = this;
     const tap = this.logic.tap?.(signals) ?? this.#tapByWatching(signals);
     const poll = (): void => {
@@ -228,6 +239,7 @@ export class MountedLogic implements PortOwner {
       poll();
     }
     return this.addRecording({
+      isPassive,
       poll,
       replay: (schedule) => {
         const { offset } = kernel;
@@ -302,6 +314,7 @@ export class MountedLogic implements PortOwner {
   }
 
   pollTaps(): void {
-    for (const recording of this.#recordings) recording.poll();
+    const recordings = this.#recordings;
+    for (let at = 0; at < recordings.length; at++) recordings[at].poll();
   }
 }

@@ -28,12 +28,20 @@ interface Evaluated {
   evaluate(): void;
 }
 
+export interface WaveformWriter {
+  /** It looks at nothing but the taps of designs, and so may be called from inside one. */
+  readonly isPassive: boolean;
+  finishInstant(): void;
+}
+
 const MOST_DELTAS = 10_000;
 const MOST_READS_IN_A_ROW = 20_000_000;
 
 export class Settler extends Timeline {
   readonly options: SettlerOptions;
   readonly wiring: BoardWiring = new BoardWiring(this);
+  /** The waveforms that are being written. They are told of each instant ahead of `instantObservers`. */
+  readonly waveforms: WaveformWriter[] = [];
   /** Called when time is about to pass, and once at the end, after all logic has reported. */
   readonly instantObservers = new Set<() => void>();
   /** Called when a task reads the settled board for the first time since it changed. */

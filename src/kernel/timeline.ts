@@ -13,6 +13,8 @@ const MOST_EVENTS_AN_INSTANT = 1_000_000;
 
 export class Timeline {
   epoch = 0n;
+  /** As a number, which is exact for the first two and a half hours. */
+  roughEpoch = 0;
   offset: number = LARGE_ZERO;
   /** The event that is running is the first thing to happen at this instant, so no task can have been woken. */
   isFirstEvent = false;
@@ -20,13 +22,12 @@ export class Timeline {
   /** The deadlines of this instant, which wait until all else has happened. */
   protected readonly deadlinesDue: Set<() => void> = new Set();
   #markers = 0;
-  #roughEpoch = 0;
   #cachedOffset: number = LARGE_ZERO;
   #cachedNow = 0n;
 
   /** `now` as a number, which is exact for the first two and a half hours. */
   get roughNow(): number {
-    return this.#roughEpoch + this.offset;
+    return this.roughEpoch + this.offset;
   }
 
   get now(): bigint {
@@ -96,7 +97,7 @@ export class Timeline {
 
   protected moveOffsetIntoEpoch(): void {
     this.epoch = this.now;
-    this.#roughEpoch = Number(this.epoch);
+    this.roughEpoch = Number(this.epoch);
     this.events.shift(this.offset);
     this.offset = 0;
     this.#cachedOffset = 0;

@@ -124,7 +124,7 @@ function coverStates(coverage: Coverage | undefined, signal: ReadonlySignal, goa
   const { instantObservers, readObservers } = mounted.kernel;
   const begin = (): void => {
     for (const observers of [instantObservers, readObservers]) observers.delete(begin);
-    mounted.record([source], sink, true);
+    mounted.record([source], sink, { atReads: true });
   };
   for (const observers of [instantObservers, readObservers]) observers.add(begin);
 }

@@ -4,14 +4,14 @@ import type { Kernel } from '../kernel/kernel.ts';
 import type { LogicSignal, WaveControl } from '../kernel/logic.ts';
 import type { MountedLogic } from '../kernel/mounted-logic.ts';
 import type { PortBinding } from '../kernel/port-binding.ts';
-import { entriesFor, readEntries } from '../values/bits.ts';
+import type { WaveformWriter } from '../kernel/settler.ts';
 import { NameTable } from '../values/name-table.ts';
 import { membersOf } from '../values/shapes.ts';
 import { type Duration, formatTime, parseDuration } from '../values/time.ts';
-import { CompositeTrack } from './composite-track.ts';
+import { EntryTrack } from './entry-track.ts';
 import { SignalSelection } from './selection.ts';
 import { TextTrack } from './text-track.ts';
-import { type ByteSink, type VcdVariable, VcdWriter } from './vcd-writer.ts';
+import { type ByteSink, VcdWriter } from './vcd-writer.ts';
 
 export type { ByteSink };
 
@@ -56,7 +56,7 @@ export function recordVcd(
   for (const time of [from, to]) {
     if (time !== undefined && time > kernel.now) kernel.marker(time - kernel.now);
   }
-  kernel.instantObservers.add(() => recorder.finishInstant());
+  kernel.waveforms.push(recorder);
   kernel.closers.push(() => recorder.close());
   const checkNames = (): void => {
     kernel.instantObservers.delete(checkNames);
@@ -66,7 +66,7 @@ export function recordVcd(
   return recorder;
 }
 
-class Recorder implements VcdRecording {
+class Recorder implements VcdRecording, WaveformWriter {
   readonly #board: Board;
   readonly #kernel: Kernel;
   readonly #writer: VcdWriter;
@@ -107,13 +107,19 @@ class Recorder implements VcdRecording {
     this.#writer.time(epoch, offset);
   }
 
+  get isPassive(): boolean {
+    return (
+      this.#board.exhibits.every(({ kind }) => kind === 'logic') && this.#exhibitsSeen === this.#board.exhibits.length
+    );
+  }
+
   finishInstant(): void {
     const { exhibits } = this.#board;
     while (this.#exhibitsSeen < exhibits.length) {
       const track = this.#declare(exhibits[this.#exhibitsSeen++]);
       if (track) this.#waiting.push(track);
     }
-    if (this.#over || this.#kernel.now < this.#from) return;
+    if (this.#over || (this.#from > 0n && this.#kernel.now < this.#from)) return;
     if (this.#isPaused && !this.#wantsPause) this.#resume();
     if (!this.#isPaused) this.#record();
     if (this.#wantsPause && !this.#isPaused) this.#pause();
@@ -121,6 +127,7 @@ class Recorder implements VcdRecording {
   }
 
   #record(): void {
+    if (this.#waiting.length + this.#polled.length + this.#touched.size === 0) return;
     for (const start of this.#waiting.splice(0)) {
       this.#started.push(start);
       this.#stops.push(start());
@@ -257,60 +264,30 @@ class Recorder implements VcdRecording {
     return chosen;
   }
 
-  #declareLogic(mounted: MountedLogic): Track | undefined {
-    const writer = this.#writer;
-    const plain: LogicSignal[] = [];
-    const composite: CompositeTrack[] = [];
-    const variables: VcdVariable[] = [];
+  #declareLogic(mounted: MountedLogic): Track {
+    const { textTap, hasText } = mounted.logic;
     const chosen = this.#chosenSignals(mounted);
     const inoutOf = (signal: LogicSignal): PortBinding | undefined => {
       const port = mounted.ports.get(signal);
       return port?.port.direction === 'inout' ? port : undefined;
     };
-    const asText = mounted.logic.textTap && chosen.every((signal) => !signal.driven || inoutOf(signal));
-    const text = asText ? new TextTrack(writer, mounted, () => this.#stamp()) : undefined;
+    // The logs of two taps could not be put in order after a run of edges.
+    const isAllText = textTap !== undefined && chosen.every((signal) => !signal.driven || inoutOf(signal));
+    const text = new TextTrack(this.#writer, mounted, () => this.#stamp());
+    const entries = new EntryTrack(this.#writer, mounted, () => this.#stamp());
     for (const signal of chosen) {
       const path = `${mounted.name}.${signal.name}`;
-      const [port, shape] = [inoutOf(signal), mounted.shapeOf(signal)];
-      if (port) {
-        // Whether it floats depends on the board as well as on the design.
+      const port = inoutOf(signal);
+      // Whether it floats depends on the board as well as on the design.
+      if (port)
         this.#waiting.push(this.#declare({ kind: 'pins', name: path, pins: port.pins, analogue: false }) as Track);
-        continue;
-      }
-      if (text) {
-        text.declare(path, signal, shape);
-        continue;
-      }
-      const variable = writer.declare(path, signal.isReal ? 'real' : signal.width, { range: signal.range, shape });
-      if (signal.driven || signal.isReal) composite.push(new CompositeTrack(writer, variable, signal));
-      else variables[plain.push(signal) - 1] = variable;
+      else ((hasText?.(signal) ?? isAllText) ? text : entries).declare(path, signal, mounted.shapeOf(signal));
     }
-    if (text) return () => text.start();
-    const planes = composite.flatMap((track) => track.planes.map((signal, plane) => ({ track, signal, plane })));
-    const signals = [...plain, ...planes.map(({ signal }) => signal)];
-    if (signals.length === 0) return undefined;
-    const sizes = Uint32Array.from(signals, ({ width }) => 1 + entriesFor(width));
-    const changed = new Set<CompositeTrack>();
-    const sink = (entries: Uint32Array, start: number, end: number): void => {
-      this.#stamp();
-      for (let at = start; at < end; at += sizes[entries[at]]) {
-        const index = entries[at];
-        if (index < variables.length) writer.entries(variables[index], entries, at + 1);
-        else {
-          const { track, plane } = planes[index - variables.length];
-          track.take(plane, readEntries(entries, at + 1, signals[index].width));
-          changed.add(track);
-        }
-      }
-      if (changed.size === 0) return;
-      for (const track of changed) track.write();
-      changed.clear();
-    };
     return () => {
-      for (const track of composite) track.forget();
-      const stop = mounted.record(signals, sink);
-      mounted.pollTaps();
-      return stop;
+      const stops = [text.start(), entries.start()];
+      return () => {
+        for (const stop of stops) stop();
+      };
     };
   }
 }

@@ -1,6 +1,5 @@
 /** The `#time` lines of a VCD. With every clock edge traced there are millions a second. */
-import { TEXT_BLOCK_HEAD } from '../kernel/logic.ts';
-import type { Schedule } from '../kernel/mounted-logic.ts';
+import { type Schedule, TEXT_BLOCK_HEAD } from '../kernel/logic.ts';
 
 export const LONGEST_STAMP = TEXT_BLOCK_HEAD;
 

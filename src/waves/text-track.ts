@@ -17,7 +17,7 @@ export class TextTrack {
   readonly #writer: VcdWriter;
   readonly #mounted: MountedLogic;
   readonly #stamp: () => void;
-  readonly #nets = new Map<number | LogicSignal, Net>();
+  readonly #nets = new Map<number | object, Net>();
   readonly #forcedNets: ReadonlySet<number | undefined>;
   #stopTap: (() => void) | undefined;
 
@@ -31,8 +31,8 @@ export class TextTrack {
   }
 
   declare(path: string, signal: LogicSignal, shape: Shape | undefined): void {
-    const { net, width, range } = signal;
-    const key = net !== undefined && this.#writer.canSeparate && !this.#forcedNets.has(net) ? net : signal;
+    const { net, home = signal, width, range } = signal;
+    const key = net !== undefined && this.#writer.canSeparate && !this.#forcedNets.has(net) ? net : home;
     const known = this.#nets.get(key);
     const variable = this.#writer.declare(path, width, { range, shape }, known?.variable);
     if (known) known.names.push(signal);
@@ -47,7 +47,6 @@ export class TextTrack {
     return () => {
       this.#stopTap?.();
       this.#stopTap = undefined;
-      this.#nets.clear();
     };
   }
 
@@ -65,6 +64,7 @@ export class TextTrack {
     const codes = nets.map(({ variable }) => variable.code);
     const tap = logic.textTap?.(signals, codes, paceOfRun) as TextTap;
     this.#stopTap = this.#mounted.addRecording({
+      isPassive: true,
       poll: () => {
         const lines = tap.poll();
         if (lines.length === 0) return;

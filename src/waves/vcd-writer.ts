@@ -48,6 +48,7 @@ const BUFFER_BYTES = 1 << 18;
 const encoder = new TextEncoder();
 /** Up to four ASCII characters as a little-endian word. */
 const asWord = (text: string): number => new DataView(encoder.encode(text.padEnd(4, '\0')).buffer).getUint32(0, true);
+const STATES = encoder.encode('01zx');
 const NIBBLES = Uint32Array.from({ length: 16 }, (_, nibble) => asWord(nibble.toString(2).padStart(4, '0')));
 
 /** White space ends a name in a VCD, and a reader takes $end for the end of the line. */
@@ -196,7 +197,8 @@ export class VcdWriter {
   dumpOff(): void {
     this.line('$dumpoff');
     for (const [code, [{ type }]] of this.#declarations)
-      this.line(type === 'wire 1' ? `x${code}` : `${type.startsWith('real') ? 'rnan' : 'bx'} ${code}`);
+      if (!this.#successors.has(code))
+        this.line(type === 'wire 1' ? `x${code}` : `${type.startsWith('real') ? 'rnan' : 'bx'} ${code}`);
     this.line('$end');
   }
 
@@ -224,9 +226,29 @@ export class VcdWriter {
       }
       view.setUint8(at++, 32);
     }
-    view.setUint32(at, variable.tailLow, true);
-    if (variable.tailLength > 4) view.setUint32(at + 4, variable.tailHigh, true);
-    this.#length = at + variable.tailLength;
+    this.#endLine(variable, at);
+  }
+
+  /** The second half of the entries marks the bits that are z, where the first has a 0, or x, where it has a 1. */
+  fourStates(variable: VcdVariable, entries: Uint32Array): void {
+    const { width } = variable;
+    this.#reserve(width + 16);
+    const bytes = this.#bytes;
+    const size = entries.length >> 1;
+    let at = this.#length;
+    if (width > 1) bytes[at++] = 98;
+    for (let bit = width - 1; bit >= 0; bit--) {
+      const entry = bit >> 5;
+      bytes[at++] = STATES[((entries[entry] >>> bit) & 1) | (((entries[size + entry] >>> bit) & 1) << 1)];
+    }
+    if (width > 1) bytes[at++] = 32;
+    this.#endLine(variable, at);
+  }
+
+  #endLine({ tailLow, tailHigh, tailLength }: VcdVariable, at: number): void {
+    this.#view.setUint32(at, tailLow, true);
+    if (tailLength > 4) this.#view.setUint32(at + 4, tailHigh, true);
+    this.#length = at + tailLength;
   }
 
   close(): void {
@@ -241,7 +263,7 @@ export class VcdWriter {
   #reviser(): Rewrite['revise'] {
     if (this.#successors.size === 0) return undefined;
     const codes = [...this.#successors.keys()].map((code) => code.replace(/\W/g, '\\$&'));
-    const change = new RegExp(`^([01]|b[01]+ )(${codes.join('|')})$`, 'gm');
+    const change = new RegExp(`^([01x]|b[01x]+ )(${codes.join('|')})$`, 'gm');
     const repeat = (_: string, value: string, code: string): string =>
       (this.#successors.get(code) as string[]).map((successor) => value + successor).join('\n');
     return (lines) => lines.replace(change, repeat);

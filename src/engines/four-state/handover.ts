@@ -132,6 +132,10 @@ export class Handover implements Accelerator, EdgeEngine {
     this.#takeover?.accelerator.pause();
   }
 
+  payEdges(): void {
+    this.#takeover?.accelerator.payEdges();
+  }
+
   runAhead(end: number): number {
     return this.#takeover?.accelerator.runAhead(end) ?? 0;
   }
@@ -248,6 +252,7 @@ export class Handover implements Accelerator, EdgeEngine {
     };
     return {
       cell: storage.cell,
+      isWhole: storage.isWhole,
       get: () => pending ?? storage.get(),
       set: (value) => {
         if (!isWritten) this.note(variable, 'isWritten');

@@ -198,12 +198,19 @@ export class NetlistAccelerator implements Accelerator {
     const byHand = [...this.#inputs].filter(([, { feed }]) => feed.isClock && feed.signal.width === 1);
     this.bind(bound.length === 0 && byHand.length === 1 ? [{ clock: this.clockOf(byHand[0][0]), bit: 0 }] : bound);
     if (bound.length > 0)
-      this.#ahead = new RunAhead(this.logic, this.#machine.scheduler, this.commits, this.interest, clocks, delay);
+      this.#ahead = new RunAhead(this.logic, this.#machine, this.commits, this.interest, clocks, delay);
   }
 
   clockOf(cell: Cell): ClockCell {
     const input = this.#inputs.get(cell);
     return new ClockCell(cell, input?.feed, input?.reaction);
+  }
+
+  /** The port of a clock that never floats. */
+  clockFeedOf(cell: Cell): Feed | undefined {
+    const input = this.#inputs.get(cell);
+    const isPlain = input?.feed.isClock && this.#division.wiring.inputs[input.index].drivenPort === undefined;
+    return isPlain ? input.feed : undefined;
   }
 
   /** Names the clocks that the netlist's cycle loop makes. */
@@ -309,7 +316,11 @@ export class NetlistAccelerator implements Accelerator {
   }
 
   pause(): void {
-    this.commits.payFall();
+    this.payEdges();
+  }
+
+  payEdges(): void {
+    this.commits.spill();
   }
 
   runAhead(end: number): number {

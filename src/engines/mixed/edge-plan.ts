@@ -1,4 +1,5 @@
 /** The edges to come of a testbench's clocks, in the order of time, as steps for the cycle loop. */
+import type { Schedule } from '../../kernel/logic.ts';
 import type { Oscillator } from './oscillator.ts';
 
 export interface PlannedClock {
@@ -8,7 +9,7 @@ export interface PlannedClock {
 }
 
 /** It is made again for each run, which may be only a few cycles long, and so allocates next to nothing. */
-export class EdgePlan {
+export class EdgePlan implements Schedule {
   #times = new Float64Array(0);
   #toggles = new Uint32Array(0);
   #length = 0;
@@ -60,6 +61,13 @@ export class EdgePlan {
   /** For each step, the clocks that toggle. */
   get pattern(): Uint32Array {
     return this.#toggles.subarray(0, this.#length);
+  }
+
+  /** The time between steps, if that is always the same; else 0. */
+  get gap(): number {
+    const [times, gap] = [this.#times, this.#period / this.#length];
+    for (let step = 1; step < this.#length; step++) if (times[step] - times[step - 1] !== gap) return 0;
+    return Number.isFinite(gap) ? gap : 0;
   }
 
   timeOf(step: number): number {

@@ -1,5 +1,5 @@
 /** A divided design as the kernel sees it: its processes, which can also take the board's clocks in runs. */
-import type { ClockInput, EdgeEngine, LogicHost, LogicSignal, Tap } from '../../kernel/logic.ts';
+import type { ClockInput, EdgeEngine, Logic, LogicHost, LogicSignal, Tap } from '../../kernel/logic.ts';
 import { entriesFor } from '../../values/bits.ts';
 import type { FileSystem } from '../files/open-files.ts';
 import { ProcessLogic } from '../processes/logic.ts';
@@ -93,12 +93,32 @@ function edgesIn(steps: number, toggles: Uint32Array | undefined, bit: number): 
 
 export class MixedLogic extends ProcessLogic {
   readonly edges: BoardEdges;
+  readonly textTap: Logic['textTap'];
+  readonly hasText: Logic['hasText'];
   readonly #accelerator: NetlistAccelerator;
 
   constructor(program: ProcessProgram, division: Division, host: LogicHost, disk: FileSystem, profile?: Profile) {
     super(program, host, disk, profile, (machine) => new NetlistAccelerator(division, machine));
     this.#accelerator = this.accelerator as NetlistAccelerator;
     this.edges = new BoardEdges(this.#accelerator, division.delay === 0);
+    if (this.ports.length > 0) return;
+    this.hasText = (signal) => {
+      const own = this.#inNetlist(signal);
+      return !own.driven && !isOfProcesses(own);
+    };
+    this.textTap = (signals, codes, pace) =>
+      this.#accelerator.logic.textTap(
+        signals.map((signal) => this.#inNetlist(signal)),
+        codes,
+        pace,
+      );
+  }
+
+  /** A clock that the processes make is recorded at its port, where it also moves during a run of edges. */
+  #inNetlist(signal: LogicSignal): LogicSignal {
+    const feed =
+      signal instanceof VariableSignal && signal.home ? this.#accelerator.clockFeedOf(signal.cell) : undefined;
+    return feed?.signal.width === signal.width ? feed.signal : signal;
   }
 
   watch(signals: readonly LogicSignal[]): void {
@@ -108,13 +128,11 @@ export class MixedLogic extends ProcessLogic {
 
   /** The netlist's signals come first, so that its log of a run needs only their numbers changed. */
   override tap(given: readonly LogicSignal[]): Tap {
-    const signals = given.map((signal) => {
-      const feed = signal instanceof VariableSignal ? this.#accelerator.clockOf(signal.cell).feed : undefined;
-      return feed?.isClock && feed.signal.width === signal.width ? feed.signal : signal;
-    });
+    const signals = given.map((signal) => this.#inNetlist(signal));
     const [own, others] = [false, true].map((side) =>
       [...signals.keys()].filter((at) => isOfProcesses(signals[at]) === side),
     );
+    if (own.length === 0) return super.tap(signals);
     const netlist = this.#accelerator.logic.tap(own.map((at) => signals[at]));
     const processes = super.tap(others.map((at) => signals[at]));
     const sizes = signals.map(({ width }) => 1 + entriesFor(width));

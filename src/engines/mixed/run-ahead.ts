@@ -1,5 +1,6 @@
 /** Hands a testbench's clocks to the netlist's cycle loop, up to the next time at which a process has anything to do. */
-import { LONGEST_PATTERN } from '../../kernel/logic.ts';
+import { LONGEST_PATTERN, type LogicHost } from '../../kernel/logic.ts';
+import type { ProcessMachine } from '../processes/runtime/machine.ts';
 import type { Reaction, Scheduler } from '../processes/runtime/scheduler.ts';
 import type { WasmLogic } from '../wasm/runtime/instance.ts';
 import type { Commits } from './commits.ts';
@@ -39,6 +40,7 @@ class ClockSet {
 export class RunAhead {
   readonly #logic: WasmLogic;
   readonly #scheduler: Scheduler;
+  readonly #host: LogicHost;
   readonly #commits: Commits;
   readonly #interest: Interest;
   readonly #clocks: readonly OwnClock[];
@@ -56,7 +58,7 @@ export class RunAhead {
 
   constructor(
     logic: WasmLogic,
-    scheduler: Scheduler,
+    { scheduler, host }: ProcessMachine,
     commits: Commits,
     interest: Interest,
     clocks: readonly OwnClock[],
@@ -64,6 +66,7 @@ export class RunAhead {
   ) {
     this.#logic = logic;
     this.#scheduler = scheduler;
+    this.#host = host;
     this.#commits = commits;
     this.#interest = interest;
     this.#clocks = clocks;
@@ -120,7 +123,7 @@ export class RunAhead {
     const scheduler = this.#scheduler;
     const delay = this.#delay;
     const { steady, bound, clocks, reactions } = this.#togglingNow();
-    if (bound.length === 0 || !this.#interest.survey(clocks)) return 0;
+    if (bound.length === 0 || !this.#canLog() || !this.#interest.survey(clocks)) return 0;
     const { half, period } = bound[0].oscillator;
     if (delay > 0 && (this.#isPatterned || Math.min(half, period - half) <= delay)) return 0;
     let last = end;
@@ -161,8 +164,22 @@ export class RunAhead {
     this.#commits.payFall();
     this.#interest.arm();
     logic.evaluate();
-    const steps = logic.edges.run(wanted, this.#isPatterned ? this.#plan.pattern : undefined);
+    const steps = logic.edges.taps.length === 0 ? this.#runEdges(wanted) : this.#recordEdges(wanted);
     this.#interest.disarm();
     return steps;
+  }
+
+  #runEdges(wanted: number): number {
+    return this.#logic.edges.run(wanted, this.#isPatterned ? this.#plan.pattern : undefined);
+  }
+
+  #recordEdges(wanted: number): number {
+    return (this.#host.recordRun as NonNullable<LogicHost['recordRun']>)(this.#plan, () => this.#runEdges(wanted));
+  }
+
+  /** A log gives each step one time, and a waveform can take the log of only one tap, which is its tap of text. */
+  #canLog(): boolean {
+    const { taps } = this.#logic.edges;
+    return taps.length === 0 || (this.#delay === 0 && taps.every(({ request }) => request.codes !== undefined));
   }
 }

@@ -45,6 +45,8 @@ export interface Accelerator {
   /** Between time steps: may move time on, to before `end`. Gives the work done, in the scheduler's fuel. */
   runAhead(end: number): number;
   endStep(): void;
+  /** Between time steps: makes any edge that has been put off, so that the netlist's signals can be recorded. */
+  payEdges(): void;
   /** The signal of a variable that the netlist holds. `path` has the positions of elements and members. */
   signalOf(variable: Variable, path: readonly number[]): LogicSignal | undefined;
   /** Wraps the storage of a variable that the processes hold, to see the host's reads and writes of it. */

@@ -267,7 +267,8 @@ export class ProcessLogic implements Logic {
     const machine = this.#machine;
     const { scheduler } = machine;
     const host = this.#host;
-    const end = asTicks((host.aloneUntil?.() ?? 0n) * this.#ticksPerPicosecond);
+    const isRecorded = host.isRecorded?.() === true;
+    const end = this.#aloneUntil(isRecorded);
     const endOfNow = asTicks((host.now + 1n) * this.#ticksPerPicosecond);
     const { accelerator } = this;
     const endAsNumber = Math.min(Number(end), Number.MAX_SAFE_INTEGER);
@@ -278,6 +279,10 @@ export class ProcessLogic implements Logic {
           if (machine.isFinished || (next >= endOfNow && (next >= end || work > MOST_WORK_ALONE || machine.needsHost)))
             break;
           this.#endStep();
+          if (isRecorded && next >= endOfNow) {
+            accelerator?.payEdges();
+            host.recordInstant?.(scheduler.now as number);
+          }
         }
         const mayRunAhead = accelerator !== undefined && next > scheduler.now && next < end;
         const ahead = mayRunAhead ? accelerator.runAhead(endAsNumber) : 0;
@@ -289,6 +294,12 @@ export class ProcessLogic implements Logic {
       machine.needsHost = false;
       if (scheduler.now >= endOfNow) host.ranAheadTo?.(machine.picoseconds);
     }
+  }
+
+  /** The time, in ticks, before which it may take steps of its own accord. */
+  #aloneUntil(isRecorded: boolean): Ticks {
+    const end = asTicks((this.#host.aloneUntil?.() ?? 0n) * this.#ticksPerPicosecond);
+    return isRecorded && (this.#ticksPerPicosecond !== 1n || typeof end !== 'number') ? 0 : end;
   }
 
   #endStep(): void {

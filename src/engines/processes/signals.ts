@@ -14,6 +14,8 @@ import { driven, STRONG } from './runtime/strengths.ts';
 export interface SignalStorage {
   /** The cell to watch for changes of this value. */
   readonly cell: Cell;
+  /** The cell holds nothing else. */
+  readonly isWhole: boolean;
   get(): Value;
   set(value: Value): void;
   force(value: Vector, mask: bigint): void;
@@ -28,6 +30,7 @@ export function cellStorage(span: Span, machine: ProcessMachine): SignalStorage 
   const net = machine.nets.get(cell);
   return {
     cell,
+    isWhole: true,
     get: () => cell.value,
     set(value) {
       if (!net) cell.set(value);
@@ -64,6 +67,7 @@ export function wordStorage(
   };
   return {
     cell,
+    isWhole: false,
     get,
     set(value) {
       row()[at] = value;
@@ -127,6 +131,7 @@ export interface SignalSetting {
 export class VariableSignal extends ReadOnlySignal {
   override readonly kind: LogicSignal['kind'];
   readonly range: Range | undefined;
+  readonly home: Cell | undefined;
   readonly isReal: boolean;
   readonly driven: LogicSignal | undefined;
   readonly unknown: LogicSignal | undefined;
@@ -150,6 +155,7 @@ export class VariableSignal extends ReadOnlySignal {
         typeof get() === 'object' ? toWord(of(get() as Vector), width) : usual,
       );
     this.kind = kind;
+    this.home = storage.isWhole ? cell : undefined;
     this.isReal = type.kind === 'real';
     this.range = type.kind === 'integral' && !type.element ? type.range : undefined;
     this.driven = hasStates && canFloat ? plane((value) => maskOf(width) ^ zOf(value), all) : undefined;
@@ -192,12 +198,14 @@ export class VariableSignal extends ReadOnlySignal {
 /** Looks only at the signals whose cells have been touched since the last look. */
 export function tapOf(signals: readonly ReadOnlySignal[]): Tap {
   const entries = new Uint32Array(signals.reduce((sum, { width }) => sum + 1 + entriesFor(width), 0));
+  const none = entries.subarray(0, 0);
   const logged: (Word | undefined)[] = signals.map(() => undefined);
-  const touched = [...signals.keys()];
+  const touched = Int32Array.from(signals.keys());
+  let count = signals.length;
   const listeners = signals.map(({ cell }, index) => {
     const listener: Reaction = new Reaction('eager', () => {
       listener.isBusy = true;
-      touched.push(index);
+      touched[count++] = index;
     });
     listener.isBusy = true;
     cell.listen(listener);
@@ -206,7 +214,8 @@ export function tapOf(signals: readonly ReadOnlySignal[]): Tap {
   return {
     poll() {
       let length = 0;
-      for (const index of touched.splice(0)) {
+      for (let at = 0; at < count; at++) {
+        const index = touched[at];
         const { read, width } = signals[index];
         const word = read();
         listeners[index].isBusy = false;
@@ -216,9 +225,10 @@ export function tapOf(signals: readonly ReadOnlySignal[]): Tap {
         writeEntries(entries, length + 1, width, word);
         length += 1 + entriesFor(width);
       }
-      return entries.subarray(0, length);
+      count = 0;
+      return length === 0 ? none : entries.subarray(0, length);
     },
-    drain: () => entries.subarray(0, 0),
+    drain: () => none,
     close() {
       for (const [index, { cell }] of signals.entries()) cell.stopListening(listeners[index]);
     },

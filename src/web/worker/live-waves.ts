@@ -97,7 +97,7 @@ export class LiveWaves {
     if (!this.#recording) return;
     if (still) {
       for (const mounted of kernel.mounted) mounted.pollTaps();
-      for (const observer of kernel.instantObservers) observer();
+      kernel.tellObservers();
     }
     this.#recording.flush();
   }
