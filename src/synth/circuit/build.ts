@@ -51,12 +51,28 @@ class CircuitBuilder implements Maker {
   readonly zero = Object.assign(this.make('constant'), { value: false });
   readonly one = Object.assign(this.make('constant'), { value: true });
   readonly floating = this.make('floating');
+  readonly #drivenTests: BitNode[] = [];
   readonly #modules: readonly Module[];
   readonly #source: DesignSource;
 
   constructor({ modules }: Hierarchy, source: DesignSource) {
     this.#modules = modules;
     this.#source = source;
+  }
+
+  isDriven(bit: BitNode): BitNode {
+    return this.#drivenTests[this.#drivenTests.push(this.make('logic', [bit])) - 1];
+  }
+
+  /** `===` also asks whether its operands are driven, as they are unless wires and choices can pass them a `z`. */
+  foldDrivenTests(): void {
+    for (const test of this.#drivenTests) {
+      const sources = new Set(test.inputs);
+      for (const { kind, inputs, held } of sources)
+        for (const source of kind === 'wire' ? inputs : kind === 'mux' ? inputs.slice(1) : (held?.data ?? []))
+          sources.add(source);
+      if (!sources.has(this.floating)) Object.assign(test, { kind: 'wire', inputs: [this.one] });
+    }
   }
 
   copy(module: Module, instance: CircuitInstance, parent?: Copy, position = 0): Copy {
@@ -244,6 +260,7 @@ export function buildCircuit(hierarchy: Hierarchy, source: DesignSource): BitCir
   }
   builder.joinOutputs();
   for (const copy of copies) builder.finish(copy);
+  builder.foldDrivenTests();
   foldConstants(nodes);
   markLive(roots);
   return { nodes, nets, ports, memories };

@@ -6,6 +6,8 @@ export interface Maker {
   readonly zero: BitNode;
   readonly one: BitNode;
   readonly floating: BitNode;
+  /** Whether the bit is anything but `z`. */
+  isDriven(bit: BitNode): BitNode;
   make(kind: NodeKind, inputs?: BitNode[]): BitNode;
 }
 
@@ -36,6 +38,8 @@ export function bitsOfOperator(
     }
     case 'floating':
       return each(() => maker.floating);
+    case 'driven':
+      return a.map((bit) => maker.isDriven(bit));
     case 'slice':
       return a.slice(index, index + width);
     case 'concat':

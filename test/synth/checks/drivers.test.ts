@@ -25,6 +25,13 @@ test.each([
      endmodule`,
   ],
   [
+    'tests with === that leave a value open, in a design that also has a z',
+    'latch y:2',
+    `module top(input [1:0] s, input a, output reg y, output p); assign p = a ? s[0] : 1'bz;
+       always @* if (s === 0) y = a; else if (s[0] === 1) y = 0; else if («s === 3¦s === 2») y = 1;
+     endmodule`,
+  ],
+  [
     'a latch that is not declared as one',
     'latch q:2',
     `module top(input en, d, output logic q);
