@@ -15,7 +15,7 @@ export interface Flattened {
   readonly warnings: readonly Diagnostic[];
 }
 
-/** `undrivenFloats`: the bits of a net that nothing drives are `z`, as processes have them, and not a plain 0. */
+/** `undrivenFloats`: as in processes, the bits of a net that nothing drives are `z`, and it need not be declared. */
 export function flatten(hierarchy: Hierarchy, undrivenFloats = false): Flattened {
   const { netlist, warnings } = new Flattener(hierarchy, undrivenFloats).run();
   return { netlist: { ...netlist, names: hierarchy.names }, warnings };
@@ -144,7 +144,7 @@ class Flattener {
     if ((net.read & ~driven) === 0n) return;
     const { place } = declared;
     const path = pathOf(this.design, net);
-    if (declared.implicit) {
+    if (declared.implicit && !this.undrivenFloats) {
       const known = this.design.nets.filter((other) => other.scope === net.scope && !other.declared.implicit);
       const names = known.filter((other) => !other.declared.hidden).map((other) => other.name);
       const message = `${net.name} is read, but it is never declared or driven`;

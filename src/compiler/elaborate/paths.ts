@@ -4,7 +4,7 @@ import { suggestName } from '../../diagnostics/nearest.ts';
 import type { Expression } from '../design/design.ts';
 import type { InterfaceType } from '../design/types.ts';
 import { type ClassType, describeType, isAggregate, type Type } from '../design/types.ts';
-import { errorAt, illegal, notImplemented } from '../faults.ts';
+import { errorAt, illegal } from '../faults.ts';
 import type * as Syntax from '../syntax/tree.ts';
 import { type Among, distributed, within } from './choices.ts';
 import { numberOf } from './constants.ts';
@@ -230,6 +230,13 @@ function selected(syntax: Extract<Syntax.Expression, { kind: 'index' | 'range' }
 
 type Scopes = Extract<Meaning, { kind: 'scopes' }>;
 
+/** Its left and right bounds. It runs the same way as its array (7.4.6). */
+function indexedPart({ members }: Scopes, start: number, count: number, mode: '+:' | '-:'): [number, number] {
+  const low = mode === '+:' ? start : start - count + 1;
+  const [leftmost, next = leftmost] = members.keys();
+  return leftmost <= next ? [low, low + count - 1] : [low + count - 1, low];
+}
+
 function selectedScope(
   base: Scopes,
   syntax: Extract<Syntax.Expression, { kind: 'index' | 'range' }>,
@@ -242,8 +249,9 @@ function selectedScope(
     throw errorAt(at, 'undeclared-name', `there is no ${spellPath(syntax)}[${index}]`, 'check the index');
   };
   if (syntax.kind === 'index') return pick(numberOf(syntax.index, names, 'the index of a scope'));
-  if (syntax.mode !== ':') throw notImplemented(at, 'an indexed part of an array of instances');
-  const [left, right] = [syntax.left, syntax.right].map((bound) => numberOf(bound, names, 'the index of a scope'));
+  const [first, second] = [syntax.left, syntax.right].map((bound) => numberOf(bound, names, 'the index of a scope'));
+  if (syntax.mode !== ':' && second < 1) throw illegal(at, `this selects ${second} instances`, 'select at least one');
+  const [left, right] = syntax.mode === ':' ? [first, second] : indexedPart(base, first, second, syntax.mode);
   const indices = Array.from(
     { length: Math.min(Math.abs(left - right), base.members.size) + 1 },
     (_, step) => left + (left < right ? step : -step),

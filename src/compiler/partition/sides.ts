@@ -251,6 +251,15 @@ export class Sides {
     }
   }
 
+  /** For a fault that is known only by its line. Gives whether anything of the netlist begins there. */
+  moveItemsAt({ file, line }: SourcePlace, what: string): boolean {
+    const items = [...this.uses.keys()].filter(
+      (item) => item.at.line === line && item.at.file.name === file && this.isNetlist(item),
+    );
+    for (const item of items) this.move(item, new NotStatic(item.at, what));
+    return items.length > 0;
+  }
+
   #assignsAtEdge(item: DesignItem, variable: Variable): boolean {
     return this.isNetlist(item) && this.isClocked(item) && !!this.uses.get(item)?.details?.blocking.has(variable);
   }

@@ -14,7 +14,7 @@ import { type DesignItem, isProcess } from '../../compiler/partition/uses.ts';
 import { placeOf } from '../../compiler/sources/tokens.ts';
 import { type Diagnostic, PinbenchError } from '../../diagnostics/diagnostic.ts';
 import { encodeHierarchy } from '../../netlist/encode.ts';
-import { flatten } from '../../netlist/flatten.ts';
+import { type Flattened, flatten } from '../../netlist/flatten.ts';
 import type { Hierarchy } from '../../netlist/hierarchy.ts';
 import type { FileSystem } from '../files/open-files.ts';
 import { type ProcessDesign, processDesign } from '../processes/design.ts';
@@ -72,6 +72,21 @@ function isWorthwhile({ processes, drivers }: ElaboratedDesign, sides: Sides): b
   return logic.length >= FEWEST_DRIVERS || logic.some((item) => sides.isClocked(item));
 }
 
+/** Processes run what a netlist refuses, such as two drivers of one net that always agree. */
+function flattenOrMove(hierarchy: Hierarchy, sides: Sides): Flattened | undefined {
+  try {
+    return flatten(hierarchy, true);
+  } catch (error) {
+    const faults = error instanceof PinbenchError ? error.diagnostics : [];
+    const moved = faults.filter(
+      ({ place, code }) =>
+        code === 'multiple-drivers' && place && sides.moveItemsAt(place, 'one of several drivers of a net'),
+    );
+    if (moved.length === 0) throw error;
+    return undefined;
+  }
+}
+
 /** Gives why not, if the design cannot be divided. */
 function divide(design: ElaboratedDesign, sides: Sides, always: boolean, translate: Translate): Divided | string {
   const unguarded = new Set<Statement | Timing>();
@@ -79,8 +94,9 @@ function divide(design: ElaboratedDesign, sides: Sides, always: boolean, transla
     if (!always && !isWorthwhile(design, sides)) return TOO_LITTLE;
     const { boundary, origins } = translate(new Boundary(design, sides, unguarded), sides);
     const lowered = lower(boundary.netlist, { readMemory: () => [], beside: boundary.beside });
-    if (lowered.hierarchy) {
-      const { netlist, warnings } = flatten(lowered.hierarchy, true);
+    const flat = lowered.hierarchy && flattenOrMove(lowered.hierarchy, sides);
+    if (lowered.hierarchy && flat) {
+      const { netlist, warnings } = flat;
       const wiring = new Wiring(netlist, boundary, sides.delay > 0);
       const moved = sides.processes.size;
       const nodes = new Map(wiring.netlist.signals.map(({ name, node }) => [name, node]));

@@ -50,6 +50,22 @@ module tb;
 endmodule
 //> 1 3 5
 
+//== 7.4.6 an indexed part of an array of interfaces runs the way that the array does [no Icarus]
+interface cell_if; logic [3:0] v; endinterface
+module two #(AT = 1) (cell_if c [2]); initial #AT $display("%0d %0d", c[0].v, c[1].v); endmodule
+module tb;
+  cell_if up [4] (), down [3:0] ();
+  for (genvar i = 0; i < 4; i++) begin : g assign up[i].v = i, down[i].v = i; end
+  two #(1) a(up[1 +: 2]);
+  two #(2) b(up[3 -: 2]);
+  two #(3) c(down[1 +: 2]);
+  two #(4) d(down[1 -: 2]);
+endmodule
+//> 1 2
+//> 2 3
+//> 2 1
+//> 1 0
+
 //== 23.2.2.1 an interface port is declared in the body [no Icarus]
 interface pair; logic a, b; modport first(output a); endinterface
 module old(whole, part); pair whole; pair.first part [2]; assign whole.b = 1; assign part[1].a = 1; endmodule

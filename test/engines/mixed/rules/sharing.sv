@@ -173,3 +173,20 @@ always @(posedge clk) n <= n + 1;
 initial begin #5 clk = 1; #5 in = 1; on = 1; @(through) $display("%0t", $time); @(late) $display("%0t", $time); end
 //> 13
 //> 14
+
+//== 6.10 an implicit net that nothing drives floats, and the rest is still a netlist
+module inner (input clk, spare, output reg [1:0] n = 0); always @(posedge clk) n <= spare === 1'bz ? n + 1 : 0; endmodule
+module tb;
+  reg clk = 0; wire [1:0] n;
+  inner u (clk, never_declared, n);
+  initial begin repeat (4) #1 clk = ~clk; $display(n); end
+endmodule
+//> 2
+
+//== 6.5 two drivers of a net may agree, and the rest is still a netlist
+reg clk = 0; reg [1:0] n = 0; wire low;
+assign low = n[0];
+assign low = n % 2;
+always @(posedge clk) n <= n + 1 + low;
+initial begin repeat (4) #1 clk = ~clk; $display(n, low); end
+//> 31
