@@ -2,16 +2,19 @@
 import type { ElaboratedDesign, Variable } from '../../compiler/design/design.ts';
 import { NotStatic } from '../../compiler/lower/reasons.ts';
 import type { Sides } from '../../compiler/partition/sides.ts';
-import { breakLoops } from '../../netlist/loops/break-loops.ts';
+import { breakLoops, type Hold } from '../../netlist/loops/break-loops.ts';
 import { pathOf } from '../../netlist/netlist.ts';
 import { nameOf } from '../processes/names.ts';
 import type { Wiring } from './wiring.ts';
 
-/** The wires that close the gate loops which reach an output with no register between. */
-function loopsBehindOutputs({ netlist, hasLoops, feedsOutputs }: Wiring): string[] {
+/** The names of some of the wires that are latches or that close gate loops. */
+function namesOfHolds({ netlist, hasLoops }: Wiring, isWanted: (hold: Hold) => boolean): string[] {
   if (!hasLoops) return [];
-  const closing = breakLoops(netlist).holds.filter(({ kind, wire }) => kind === 'feedback' && feedsOutputs[wire]);
-  const wires = new Set(closing.map(({ wire }) => wire));
+  const wires = new Set(
+    breakLoops(netlist)
+      .holds.filter(isWanted)
+      .map(({ wire }) => wire),
+  );
   return netlist.signals.filter(({ node }) => wires.has(node)).map((signal) => pathOf(netlist, signal));
 }
 
@@ -24,11 +27,21 @@ function variablesNamed(names: readonly string[], design: ElaboratedDesign, side
 
 export function moveMisfits(design: ElaboratedDesign, sides: Sides, wiring: Wiring): void {
   // The netlist settles a loop only when it commits, which is after the inactive region (4.4.2).
-  for (const variable of variablesNamed(loopsBehindOutputs(wiring), design, sides))
+  const loops = namesOfHolds(wiring, ({ kind, wire }) => kind === 'feedback' && !!wiring.feedsOutputs[wire]);
+  for (const variable of variablesNamed(loops, design, sides))
     sides.moveWriters(variable, `${variable.name}, which closes a loop of gates that a process reads`);
+  if (sides.delay === 0) return;
+
+  // A latch too follows only at a commit, which would be that delay late.
+  for (const variable of variablesNamed(
+    namesOfHolds(wiring, () => true),
+    design,
+    sides,
+  ))
+    sides.moveWriters(variable, `${variable.name}, which is a latch beside a delay of <=`);
 
   // It holds back the `<=` of one edge at a time, and an edge of such a clock or reset comes while another may be held.
-  if (sides.delay === 0 || (!wiring.hasLaterClocks && wiring.onLaterEdges.length === 0)) return;
+  if (!wiring.hasLaterClocks && wiring.onLaterEdges.length === 0) return;
   const what = 'a delay of <= on a clock or a reset that a register makes';
   const before = sides.processes.size;
   for (const variable of variablesNamed(wiring.onLaterEdges, design, sides)) sides.moveWriters(variable, what);

@@ -219,3 +219,10 @@ always @(posedge high) rises <= rises + 1;
 initial forever @(posedge high) seen++;
 initial begin #100 $display("%0d %0d", rises, seen); $finish(0); end
 //> 1 1
+
+//== 9.4.5 a latch takes its data at once, whatever the delay of the registers beside it
+reg clk = 0, open = 1; reg [3:0] n = 0, held = 0;
+always @(posedge clk) n <= #3 n + 1;
+always @* if (open) held = n;
+initial begin #5 clk = 1; wait (n == 1) open <= 0; #1 $display("%0d", held); end
+//> 1
