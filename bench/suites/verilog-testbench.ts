@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { runChild } from '../child.ts';
 import { CRC, DESIGNS, type Design } from '../designs/index.ts';
 import { buildFolder, ROOT } from '../folders.ts';
@@ -54,8 +54,19 @@ endmodule
 }
 
 export function ourRunner(design: Design, file: string, flags: readonly string[] = []): CheckingRunner {
-  const args = [join(ROOT, 'dist', 'cli.js'), 'run', file, ...design.sources(), '--top', 'tb', '--no-jump'];
-  const options = { cwd: design.folder, env: { PINBENCH_CACHE_DIR: buildFolder('pinbench') } };
+  const args = [
+    join(ROOT, 'dist', 'cli.js'),
+    'run',
+    file,
+    ...design.sources(),
+    '-I',
+    design.folder,
+    '--top',
+    'tb',
+    '--no-jump',
+  ];
+  // A design may write only under the working folder.
+  const options = { cwd: dirname(VCD), env: { PINBENCH_CACHE_DIR: buildFolder('pinbench') } };
   const runner = testbenchRunner('pinbench', (cycles) =>
     runChild(process.execPath, [...args, ...flags, '--engine', 'wasm', `+cycles=${cycles}`], options),
   );
