@@ -101,7 +101,10 @@ export class Wiring {
     const hidden = new Map(this.#signals.flatMap((signal) => (signal.name[0] === ' ' ? [[signal.name, signal]] : [])));
     const signalOf = ({ name }: { name: string }): NamedNode => hidden.get(name) as NamedNode;
     const railOf = ({ rail }: Crossing): NodeId | undefined => (rail ? signalOf({ name: rail }).node : undefined);
-    const secondPlaneOf = (output: Crossing): NodeId | undefined => railOf(output) ?? signalOf(output).driven;
+    // A guard is a condition, for which a z that it copies is just false.
+    const conditions = new Set<Crossing>(guards.map((index) => outputs[index]));
+    const secondPlaneOf = (output: Crossing): NodeId | undefined =>
+      railOf(output) ?? (conditions.has(output) ? undefined : signalOf(output).driven);
     const portOf = new Map(given.ports.map(({ name }, index) => [name, index]));
     for (const [id, { op, index }] of nodes.entries()) if (op === 'input') this.#inputNodes.set(index, id);
 

@@ -190,3 +190,11 @@ assign low = n % 2;
 always @(posedge clk) n <= n + 1 + low;
 initial begin repeat (4) #1 clk = ~clk; $display(n, low); end
 //> 31
+
+//== 12.4 a condition that floats is false
+reg clk = 0; reg [2:0] n = 0;
+wire [2:0] bus = n[0] ? 3'bzzz : 3'd1;
+always @(posedge clk) begin n <= n + 1; if (bus[0]) $display(n); end
+initial repeat (8) #1 clk = ~clk;
+//> 0
+//> 2
