@@ -26,19 +26,17 @@ function variablesNamed(names: readonly string[], design: ElaboratedDesign, side
 }
 
 export function moveMisfits(design: ElaboratedDesign, sides: Sides, wiring: Wiring): void {
+  const moveHolds = (isWanted: (hold: Hold) => boolean, what: string): void => {
+    for (const variable of variablesNamed(namesOfHolds(wiring, isWanted), design, sides))
+      sides.moveWriters(variable, `${variable.name}, which ${what}`);
+  };
   // The netlist settles a loop only when it commits, which is after the inactive region (4.4.2).
-  const loops = namesOfHolds(wiring, ({ kind, wire }) => kind === 'feedback' && !!wiring.feedsOutputs[wire]);
-  for (const variable of variablesNamed(loops, design, sides))
-    sides.moveWriters(variable, `${variable.name}, which closes a loop of gates that a process reads`);
+  const isReadLoop = ({ kind, wire }: Hold): boolean => kind === 'feedback' && !!wiring.feedsOutputs[wire];
+  moveHolds(isReadLoop, 'closes a loop of gates that a process reads');
   if (sides.delay === 0) return;
 
   // A latch too follows only at a commit, which would be that delay late.
-  for (const variable of variablesNamed(
-    namesOfHolds(wiring, () => true),
-    design,
-    sides,
-  ))
-    sides.moveWriters(variable, `${variable.name}, which is a latch beside a delay of <=`);
+  moveHolds(() => true, 'is a latch beside a delay of <=');
 
   // It holds back the `<=` of one edge at a time, and an edge of such a clock or reset comes while another may be held.
   if (!wiring.hasLaterClocks && wiring.onLaterEdges.length === 0) return;

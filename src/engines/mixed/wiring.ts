@@ -110,14 +110,13 @@ export class Wiring {
 
     this.#outputNodes = outputs.map((each) => this.#aligned([signalOf(each).node, secondPlaneOf(each) ?? []].flat()));
     const news: NodeId[] = [];
-    const isGuard = new Set(guards);
     this.outputs = outputs.map((output, index) => {
       const floats = secondPlaneOf(output) !== undefined;
-      if (!output.isHeard && !isGuard.has(index)) return { floats, alarm: undefined, seenPort: undefined };
+      if (!output.isHeard && !conditions.has(output)) return { floats, alarm: undefined, seenPort: undefined };
       const node = floats ? this.#outputNodes[index] : signalOf(output).node;
       if (news.length % 32 === 0) this.armedPorts.push(this.#addPort(32));
       const armed = builder.slice(this.#inputNodeOf(this.armedPorts[news.length >> 5]), news.length % 32, 1);
-      const seenPort = isGuard.has(index) ? undefined : this.#addPort(builder.width(node));
+      const seenPort = conditions.has(output) ? undefined : this.#addPort(builder.width(node));
       const isNew = seenPort === undefined ? node : builder.not(builder.eq(node, this.#inputNodeOf(seenPort)));
       return { floats, seenPort, alarm: news.push(builder.mux(armed, isNew, builder.constant(1, 0n))) - 1 };
     });
