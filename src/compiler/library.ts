@@ -137,6 +137,14 @@ export class SourceLibrary {
     return first;
   }
 
+  /** Whether a module or anything under it has a delay, other than one of `<=`. */
+  hasDelay(top: Definition): boolean {
+    const under = new Set([top]);
+    for (const { uses } of under)
+      for (const name of uses) for (const { definition } of this.#byName.get(name) ?? []) under.add(definition);
+    return [...under].some(({ hasDelay }) => hasDelay);
+  }
+
   /** An empty module gives way to a model, and a black box also to a whole module of its name. */
   #definitionsOf(name: string, from: SourcePlace | undefined): readonly Defined[] {
     const given = this.#byName.get(name) ?? [];

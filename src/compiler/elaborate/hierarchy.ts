@@ -58,9 +58,10 @@ export class ScopeTree implements Library {
       new Map(overrides),
     );
     this.elaboration.synthesis = sources.synthesis;
-    // A module with no `timescale takes that of the top.
+    // 3.14.2.3 leaves the default to the tool. Where the design keeps time itself, it is the time scale of the top.
     const top = sources.find(options.roots[0])?.definition;
-    const timescale = timescaleOf(top?.items ?? [], top?.directives.timescale, NANOSECOND);
+    const keepsTime = top && (top.ports.length === 0 || sources.hasDelay(top));
+    const timescale = keepsTime ? timescaleOf(top.items, top.directives.timescale, NANOSECOND) : NANOSECOND;
     this.#shared = new Names(this.elaboration, { kind: 'unit', name: '', parent: undefined, timescale });
   }
 

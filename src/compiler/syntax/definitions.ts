@@ -23,10 +23,10 @@ export const endsDefinition = ({ text }: Parser): boolean =>
   /^(|end(module|interface|program|package|primitive))$/.test(text);
 
 export function definition(p: Parser, isPrototype = false): Definition {
-  const outer = { errors: p.errors, uses: p.uses };
+  const outer = { errors: p.errors, uses: p.uses, hasDelay: p.hasDelay };
   const errors: Diagnostic[] = [];
   const uses = new Set<string>();
-  Object.assign(p, { errors, uses, suspectBegin: undefined });
+  Object.assign(p, { errors, uses, hasDelay: false, suspectBegin: undefined });
   const directives = p.directivesAt(p.at);
   const at = p.take();
   const keyword = at.text.replace('macro', '') as Definition['keyword'];
@@ -67,9 +67,24 @@ export function definition(p: Parser, isPrototype = false): Definition {
     });
     if (errors.length === 0) errors.push(...unlistedPorts(name.text, ports, items));
   }
+  const { hasDelay } = p;
   Object.assign(p, outer);
   if (!isAnsi) interfacesInBody(ports, items);
-  return { kind: 'definition', at, keyword, name, lifetime, directives, isAnsi, ports, items, table, uses, errors };
+  return {
+    kind: 'definition',
+    at,
+    keyword,
+    name,
+    lifetime,
+    directives,
+    isAnsi,
+    ports,
+    items,
+    table,
+    uses,
+    hasDelay,
+    errors,
+  };
 }
 
 function namesInPort(value: Expression | undefined): string[] {

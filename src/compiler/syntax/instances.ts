@@ -28,6 +28,7 @@ export function instantiation(p: Parser): Instantiation {
   const isList = p.text === '#' && p.peek(1).text === '(';
   const parameters = isList && p.take() ? argumentList(p) : (delays(p) ?? []).map((value) => ({ at: value.at, value }));
   if (!isGate) p.uses.add(definition.text);
+  else if (isList) p.hasDelay = true;
   const instances = p.list(() => instance(p));
   p.expect(';');
   return { kind: 'instantiation', at: definition.at, definition, isGate, strength: drive, parameters, instances };

@@ -47,6 +47,8 @@ export class Parser {
   readonly warnings: Diagnostic[] = [];
   /** What the present definition instantiates. */
   uses = new Set<string>();
+  /** Whether the present definition has a delay, other than one of `<=`. */
+  hasDelay = false;
   /** The checkers that have been passed over. Their instances are refused. */
   readonly checkers = new Set<string>();
   readonly attributes = new Map<Token, readonly Attribute[]>();

@@ -115,7 +115,10 @@ function simple(p: Parser, at: Token): Statement {
   const blocking = p.text === '=';
   if (!p.accept('=') && !p.accept('<=')) return { kind: 'expression', at, value: assignmentOrExpression(p, target) };
   const cycles = p.acceptJoined('#', '#') ? cycleDelay(p)[0] : undefined;
-  return { kind: 'assignment', at, target, blocking, cycles, timing: innerTiming(p), value: p.expression() };
+  const { hasDelay } = p;
+  const inner = innerTiming(p);
+  if (!blocking) p.hasDelay = hasDelay;
+  return { kind: 'assignment', at, target, blocking, cycles, timing: inner, value: p.expression() };
 }
 
 const innerTiming = (p: Parser): ReturnType<typeof timing> | undefined =>

@@ -31,6 +31,7 @@ function path(p: Parser): Expression {
 /** `#d` or `#(rise, fall, off)`. */
 export function delays(p: Parser): Expression[] | undefined {
   if (!p.accept('#')) return undefined;
+  p.hasDelay = true;
   if (p.accept('(')) {
     const values = p.list(() => typical(p));
     p.expect(')');

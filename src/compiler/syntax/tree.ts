@@ -408,6 +408,8 @@ export type Definition = TreeNode<
     table?: readonly TableRow[];
     /** The names that it instantiates, anywhere inside. */
     uses: ReadonlySet<string>;
+    /** Whether it has a delay, other than one of `<=`. */
+    hasDelay: boolean;
     /** Its syntax errors, which count only if the design uses it. */
     errors: readonly Diagnostic[];
   }
