@@ -30,6 +30,8 @@ export interface Optimisations {
   readonly cascades: boolean;
   /** Compile a step of its own for each combination of control registers that a long run is seen to use (modes/). */
   readonly modes: boolean;
+  /** Compile each part for the usual values of its selects and enables, and rest the logic that they shut out (partition/usual.ts). */
+  readonly partModes: boolean;
   /** Cut the parts again to suit the activity that a long run is seen to have (runtime/tuner.ts). */
   readonly tuning: boolean;
   /** The styles that may be tried, the first to begin with unless the design is large (runtime/trials.ts). */
@@ -52,6 +54,7 @@ export const DEFAULT_OPTIMISATIONS: Optimisations = {
   locals: true,
   cascades: true,
   modes: true,
+  partModes: true,
   tuning: true,
   styles: STYLES,
   largestFunction: 8000,

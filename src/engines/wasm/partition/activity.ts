@@ -1,5 +1,5 @@
 /** When each expression changes, as seen in a sample of cycles. It steers speed, and never a result. */
-import type { Expr } from '../graph/expr.ts';
+import { type Expr, fold } from '../graph/expr.ts';
 
 /** A bit for each cycle of the sample. */
 export type Cycles = Int32Array;
@@ -30,6 +30,7 @@ export class Activity {
   readonly #words: number;
   readonly #changes: Cycles[] = [];
   readonly #levels: Cycles[] = [];
+  readonly #usual: bigint[] = [];
   #block = new Int32Array(0);
   #used = 0;
 
@@ -50,6 +51,17 @@ export class Activity {
   note(e: Expr, changes: Cycles, levels?: Cycles): void {
     this.#changes[e.id] = changes;
     if (levels) this.#levels[e.id] = levels;
+  }
+
+  noteUsual(e: Expr, value: bigint): void {
+    this.#usual[e.id] = value;
+  }
+
+  /** The value of an expression that was never seen with another. */
+  usualOf(e: Expr): bigint | undefined {
+    if (e.op !== 'not' && e.op !== 'sext') return this.#usual[e.id];
+    const inner = this.usualOf(e.args[0]);
+    return inner === undefined ? undefined : fold(e, [inner]);
   }
 
   /** An expression that was not sampled is taken to change with any of its arguments. */

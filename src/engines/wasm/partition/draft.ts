@@ -12,36 +12,36 @@ import { type Expr, isConst } from '../graph/expr.ts';
 import { Facts } from '../graph/facts.ts';
 import type { Activity } from './activity.ts';
 import type { Part } from './partition.ts';
-import { type NodeInput, type NodeWiring, sourceOf } from './wiring.ts';
+import type { UsualLogic } from './usual.ts';
 
 const NODES_A_PART = 32;
 
 /** `largest` is in nodes. Each part comes after all that it reads. */
 export function draftParts(
-  { nodes: all, ports, users, results }: NodeWiring,
+  { wiring: { nodes: all, users, results } }: UsualLogic,
   activity: Activity,
   largest: number,
 ): Part[] {
   const size = Math.min(largest, NODES_A_PART);
   return Array.from({ length: Math.ceil(all.length / size) }, (_, i) => {
     const nodes = all.slice(i * size, (i + 1) * size);
-    const [first, last] = [nodes[0].id, nodes[nodes.length - 1].id];
-    const inputs = new Set<NodeInput>();
-    for (const { id } of nodes)
-      for (const port of ports[id]) if (sourceOf(port).id < first || sourceOf(port).op === 'load') inputs.add(port);
+    const last = nodes[nodes.length - 1].id;
     const isResult = (node: Expr): boolean => results.has(node) || users[node.id].some(({ id }) => id > last);
-    return { nodes, results: nodes.filter(isResult), inputs, active: activity.none(), work: nodes.length };
+    return { nodes, results: nodes.filter(isResult), active: activity.none(), work: nodes.length };
   });
 }
 
-/** Computes every node of the part into a local, and then stores its results in the slots that `kept` gives. */
+/**
+ * Computes every node of the part into a local, and then stores its results in the slots that `kept` gives.
+ * Returns a function that pushes any of the part's inputs or nodes.
+ */
 export function emitDraft(
   module: ModuleBuilder,
   fn: FunctionBuilder,
-  { nodes, results }: Part,
+  { nodes, results }: Pick<Part, 'nodes' | 'results'>,
   kept: ReadonlyMap<Expr, Expr>,
-  observer: Observer,
-): void {
+  observer?: Observer,
+): (e: Expr) => void {
   const scope = new CodeScope(new Facts(module.graph));
   const emitter = new ExprEmitter(module, fn);
   const inLocals = new Map<Expr, Computation>();
@@ -70,6 +70,7 @@ export function emitDraft(
     const { local } = intoLocal(node);
     const slot = results.includes(node) ? kept.get(node) : undefined;
     const push = (): unknown => fn.get(local as number);
-    if (slot && !observer.assign(slot, push)) fn.setSlot(slot, push);
+    if (slot && !observer?.assign(slot, push)) fn.setSlot(slot, push);
   }
+  return (e) => emitter.push(operandOf(e));
 }

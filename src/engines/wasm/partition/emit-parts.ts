@@ -2,15 +2,15 @@
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Circuit } from '../circuit/circuit.ts';
 import { SlotAllocator } from '../circuit/layout.ts';
-import { assigning, expressionsOf, mapStep, type Step } from '../circuit/step.ts';
-import { measuredLikelihoods } from '../codegen/costs.ts';
+import { assigning, expressionsOf, mapStep, writtenBy } from '../circuit/step.ts';
 import { StepEmitter } from '../codegen/emit-step.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
 import { prepareStep } from '../codegen/prepare-step.ts';
-import { coneOf, type Expr, type Storage } from '../graph/expr.ts';
+import type { Expr, Storage } from '../graph/expr.ts';
 import { type Activity, shareOf } from './activity.ts';
-import { draftParts, emitDraft } from './draft.ts';
+import { draftParts } from './draft.ts';
+import { type FlaggedPart, PartWriter } from './emit-part.ts';
 import type { Mesh } from './mesh.ts';
 import { expectedCost, type Part, partition } from './partition.ts';
 import {
@@ -23,16 +23,21 @@ import {
   TriggerLevels,
   type TriggerRow,
 } from './transfers.ts';
-import { emitFlagged, type Flagged, flagsOf, type StorageReader, Waker } from './waking.ts';
+import { UsualLogic } from './usual.ts';
+import { emitFlagged, type Flagged, flagsOf, maskOf, type StorageReader, Waker } from './waking.ts';
 import { type NodeInput, NodeWiring, portsOf, sourceOf } from './wiring.ts';
 
 /** The share of cycles past which a part is worth no call. */
 const INLINED = 0.1;
 
-/** A word of flags, and the function that does the work that they stand for. */
-export interface FlagWord {
+/** A word of bits, and those of them that are in use. */
+interface Bits {
   readonly word: Expr;
   readonly all: number;
+}
+
+/** A word of flags, and the function that does the work that they stand for. */
+export interface FlagWord extends Bits {
   readonly index: number;
 }
 
@@ -53,6 +58,16 @@ export class PartsBuilder {
   readonly kept = new Map<Expr, Expr>();
   /** The predicted cost of a cycle, as a share of computing everything. */
   readonly load: number;
+  /** The kept nodes that are computed only when a part that is out of its mode asks for them. */
+  readonly dormant: ReadonlySet<Expr>;
+  /** The words that say which parts are out of their modes. */
+  readonly modes: readonly Bits[];
+  /** Set by a change to any state that is read by logic which a mode shuts out. */
+  readonly stirred: Expr;
+  /** Counts the expressions that have been computed out of a mode. */
+  readonly detours: Expr;
+  /** The function that brings every part up to date. */
+  readonly evaluate: number;
   readonly #module: ModuleBuilder;
   readonly #activity: Activity;
   readonly #allocator: SlotAllocator;
@@ -72,19 +87,24 @@ export class PartsBuilder {
     const enabled = words.map((groups) => enablesOf(module.graph, groups, activity));
     const roots = [...operandsOfGroups(words), ...levels.operands, ...enabled];
     const wiring = new NodeWiring(roots, [...mesh.assigns.values()].flat());
-    const ordered = (activity.measured ? partition : draftParts)(
-      wiring,
-      activity,
-      module.optimisations.largestFunction,
-    );
-    const partWords = Array.from({ length: Math.ceil(ordered.length / FLAGS_A_WORD) }, (_, i) =>
-      this.#flag(ordered.slice(i * FLAGS_A_WORD, (i + 1) * FLAGS_A_WORD), ({ work }) => work),
+    const usual = new UsualLogic(wiring, activity, module.optimisations);
+    const ordered = (activity.measured ? partition : draftParts)(usual, activity, module.optimisations.largestFunction);
+    const awake = ordered.filter(({ results }) => results.some((node) => usual.isAwake(node)));
+    const partWords = Array.from({ length: Math.ceil(awake.length / FLAGS_A_WORD) }, (_, i) =>
+      this.#withModes(
+        this.#flag(awake.slice(i * FLAGS_A_WORD, (i + 1) * FLAGS_A_WORD), ({ work }) => work),
+        usual,
+      ),
     );
     const groupWords = words.map((groups) => this.#flag(groups, ({ assigns }) => TRANSFER * (assigns.length + 1)));
     this.stop = this.slot(1);
+    this.stirred = this.slot(1);
     for (const part of ordered) for (const node of part.results) this.kept.set(node, this.slot(node.width));
-    for (const part of partWords.flat()) this.#notePart(part, wiring);
+    this.dormant = new Set([...this.kept.keys()].filter((node) => !usual.isAwake(node)));
+    for (const part of partWords.flat()) this.#notePart(part, usual);
     for (const group of groupWords.flat()) this.#noteGroup(group);
+    const stirring = { word: this.stirred, bit: 1, active: activity.none(), work: 0 };
+    for (const storage of usual.unwatched) this.#noteHolder(stirring, storage);
 
     const cost = [...partWords, ...groupWords]
       .flat()
@@ -95,9 +115,27 @@ export class PartsBuilder {
       all: -1 >>> (FLAGS_A_WORD - some.length),
       index,
     });
-    this.parts = partWords.map((some) => describe(some, this.#addParts(some)));
+    const epoch = module.slot(64);
+    this.detours = module.slot(64);
+    const setting = {
+      module,
+      circuit,
+      activity,
+      usual,
+      epoch,
+      detours: this.detours,
+      kept: this.kept,
+      readers: this.#readers,
+    };
+    const writer = new PartWriter(setting, ordered);
+    this.parts = partWords.map((some) => describe(some, this.#addParts(writer, some)));
+    this.evaluate = this.#addEvaluate(partWords, usual, epoch);
+    this.modes = partWords.flatMap((some) => {
+      const [{ unusual }] = some;
+      return unusual ? { word: unusual, all: maskOf(some.filter(({ assumed }) => assumed.size > 0)) } : [];
+    });
     this.transfers = groupWords.map((groups, i) => ({
-      ...describe(groups, this.#addGroups(groups)),
+      ...describe(groups, this.#addGroups(groups, usual)),
       groups,
       rows: rows[i],
       enabled: enabled[i],
@@ -145,18 +183,31 @@ export class PartsBuilder {
     this.#noteRead(flagged, this.kept.get(sourceOf(port)) ?? sourceOf(port), port);
   }
 
-  #noteHolder(flagged: Flagged, slot: Expr): void {
-    if (!this.#holders.get(slot)?.push(flagged)) this.#holders.set(slot, [flagged]);
+  #noteHolder(flagged: Flagged, storage: Storage): void {
+    if (!this.#holders.get(storage)?.push(flagged)) this.#holders.set(storage, [flagged]);
   }
 
-  #notePart(part: Part & Flagged, { holders }: NodeWiring): void {
-    for (const port of part.inputs) this.#notePort(part, port);
-    for (const node of part.nodes) {
-      const held = holders.get(node);
+  #withModes(parts: readonly (Part & Flagged)[], usual: UsualLogic): FlaggedPart[] {
+    const modes = parts.map((part) => usual.modeOf(part));
+    const unusual = modes.some(({ size }) => size > 0) ? this.slot(FLAGS_A_WORD) : undefined;
+    return parts.map((part, i) => ({ ...part, assumed: modes[i], unusual }));
+  }
+
+  #notePart(part: FlaggedPart, usual: UsualLogic): void {
+    const own = new Set(part.nodes);
+    const awake = part.nodes.filter((node) => usual.isAwake(node));
+    const inputs = new Set(awake.flatMap((node) => usual.portsOf(node)).filter((port) => !own.has(sourceOf(port))));
+    for (const port of inputs) if (!part.assumed.has(port)) this.#notePort(part, port);
+    for (const node of awake) {
+      const held = usual.wiring.holders.get(node);
       if (node.op === 'read') this.#noteRead(part, node.aux);
       // An arm that is kept for another part would go stale while it is not chosen.
       else if (held && part.results.includes(held.value)) this.#noteHolder(part, held.slot);
       else if (held) this.#notePort(part, held.slot);
+    }
+    for (const word of part.assumed.size > 0 ? [part.word, part.unusual as Expr] : []) {
+      const alarm = { ...part, word, isAlarm: true };
+      for (const port of inputs) if (part.assumed.has(port)) this.#notePort(alarm, port);
     }
   }
 
@@ -167,71 +218,34 @@ export class PartsBuilder {
     for (const { slot } of assigns) this.#noteHolder(group, slot);
   }
 
-  #emit(fn: FunctionBuilder, step: Step, waker: Waker): void {
-    const module = this.#module;
-    const emitter = new StepEmitter(module, fn, { stop: this.stop, observer: waker });
-    waker.around(() => emitter.emit(prepareStep(module, step, false)));
-  }
-
-  /** The part's results in terms of its inputs' slots. */
-  #stepOf({ nodes, results, active }: Part): Step {
-    const g = this.#module.graph;
-    const own = new Set(nodes);
-    const isInput = (e: Expr): boolean => this.kept.has(e) && !own.has(e);
-    const copies = new Map<Expr, Expr>();
-    for (const e of coneOf(results, isInput)) {
-      const copy = isInput(e)
-        ? (this.kept.get(e) as Expr)
-        : g.remake(
-            e,
-            e.args.map((arg) => copies.get(arg) as Expr),
-          );
-      copies.set(e, copy);
-      const likelihood = this.#activity.likelihoodOf(e, active);
-      if (likelihood !== undefined) measuredLikelihoods.set(copy, likelihood);
-    }
-    return assigning(results.map((node) => ({ slot: this.kept.get(node) as Expr, value: copies.get(node) as Expr })));
-  }
-
   /**
    * Only the busiest parts are written out in their word's function. V8 optimises a whole function once any of it is
    * hot, at a cost that grows faster than its size.
    */
-  #addParts(parts: readonly (Part & Flagged)[]): number {
+  #addParts(writer: PartWriter, parts: readonly FlaggedPart[]): number {
     const fn = new FunctionBuilder(1);
     const [{ word }] = parts;
     fn.setSlot(word, () => fn.constant(0)).cached.set(word, 0);
-    emitFlagged(fn, 0, parts, (part) => {
-      if (shareOf(part.active) > INLINED) return this.#emitPart(fn, part);
-      const own = new FunctionBuilder(1, true);
-      own.cached.set(word, 0);
-      this.#emitPart(own, part);
-      fn.get(0)
-        .op(wasm.CALL, this.#module.add(own.get(0)))
-        .set(0);
-    });
+    emitFlagged(fn, 0, parts, (part) =>
+      shareOf(part.active) > INLINED ? writer.emit(fn, part) : writer.emitCall(fn, part),
+    );
     return this.#module.add(fn);
   }
 
-  #emitPart(fn: FunctionBuilder, part: Part & Flagged): void {
-    const waker = new Waker(fn, this.#readers, this.#activity, part.active);
-    for (const node of part.results) waker.expect(this.kept.get(node) as Expr, node, false);
-    if (this.#activity.measured) this.#emit(fn, this.#stepOf(part), waker);
-    else waker.around(() => emitDraft(this.#module, fn, part, this.kept, waker));
-    measuredLikelihoods.clear();
-  }
-
-  #addGroups(groups: readonly (Group & Flagged)[]): number {
+  #addGroups(groups: readonly (Group & Flagged)[], { unwatched }: UsualLogic): number {
     const fn = new FunctionBuilder(1);
     const [{ word }] = groups;
     const fromKept = this.fromKept();
     fn.setSlot(word, () => fn.getSlot(word).get(0).numeric('xor'));
+    if (groups.some((group) => [...writtenBy(group)].some((storage) => unwatched.has(storage))))
+      fn.setSlot(this.stirred, () => fn.constant(1));
     emitFlagged(fn, 0, groups, (group) => {
       const waker = new Waker(fn, this.#readers, this.#activity, group.active);
       // Exact, or a transfer and its logic could keep each other awake for ever.
       for (const { slot } of group.assigns) waker.expect(slot, slot, true);
       const step = mapStep(group, fromKept);
-      this.#emit(fn, step, waker);
+      const emitter = new StepEmitter(this.#module, fn, { stop: this.stop, observer: waker });
+      waker.around(() => emitter.emit(prepareStep(this.#module, step, false)));
       // An action is taken again at each edge for as long as its condition holds.
       const again = step.actions.at(0)?.condition;
       if (!again) return;
@@ -241,15 +255,33 @@ export class PartsBuilder {
     });
     return this.#module.add(fn);
   }
-}
 
-/** Adds a function that brings every part up to date. */
-export function addEvaluate(module: ModuleBuilder, parts: readonly FlagWord[]): number {
-  const fn = new FunctionBuilder();
-  const flags = fn.freshLocal(wasm.I32);
-  for (const { word, index } of parts)
-    fn.getSlot(word)
-      .tee(flags)
-      .block(wasm.IF, () => fn.get(flags).op(wasm.CALL, index));
-  return module.add(fn, 'evaluate');
+  #addEvaluate(words: readonly (readonly FlaggedPart[])[], usual: UsualLogic, epoch: Expr): number {
+    const fn = new FunctionBuilder();
+    const flags = fn.freshLocal(wasm.I32);
+    if (usual.unwatched.size > 0) {
+      fn.getSlot(this.stirred).block(wasm.IF, () => {
+        fn.setSlot(this.stirred, () => fn.constant(0));
+        fn.setSlot(epoch, () => fn.getSlot(epoch).constant(1, 64).numeric('add', 64));
+        for (const parts of words) {
+          const [{ word, unusual }] = parts;
+          const mask = maskOf(parts.filter(({ nodes }) => nodes.some((node) => usual.shutsOut(node))));
+          if (mask === 0) continue;
+          fn.setSlot(word, () =>
+            fn
+              .getSlot(unusual as Expr)
+              .constant(mask)
+              .numeric('and')
+              .getSlot(word)
+              .numeric('or'),
+          );
+        }
+      });
+    }
+    for (const { word, index } of this.parts)
+      fn.getSlot(word)
+        .tee(flags)
+        .block(wasm.IF, () => fn.get(flags).op(wasm.CALL, index));
+    return this.#module.add(fn, 'evaluate');
+  }
 }

@@ -5,9 +5,9 @@
  * result. So every node starts alone, and neighbours merge while that lowers the cost that their activity predicts.
  * The parts stay acyclic, so one pass in order brings them all up to date.
  */
-import { ownCostOf } from '../codegen/costs.ts';
 import type { Expr } from '../graph/expr.ts';
 import { type Activity, type Cycles, include, shareOf } from './activity.ts';
+import type { UsualLogic } from './usual.ts';
 import { type NodeInput, type NodeWiring, sourceOf } from './wiring.ts';
 
 /** In machine instructions: to test a flag, to enter a part, to keep and compare a result, and to read an input. */
@@ -15,9 +15,14 @@ const TEST = 1;
 const ENTRY = 8;
 const RESULT = 10;
 const INPUT = 1.5;
+/** To keep a result that hardly ever changes, and one that only dormant logic reads. */
+const STEADY_RESULT = 4;
+const STORE = 2;
 /** What a branch that is taken half of the time loses to mispredictions. */
 const UNCERTAINTY = 20;
 const LARGEST_PART = 150;
+/** Dormant logic is in no part's usual code, but is computed a whole part at a time. */
+const DORMANT_SIZE = 0.5;
 /** Merges that need little overhead to justify them are made first, so that quiet logic is not absorbed gate by gate. */
 const OVERHEADS = [0.03, 0.1, 0.3, 0.6, 1, 1, 1];
 const LONGEST_SEARCH = 150;
@@ -33,7 +38,6 @@ export interface Part {
   readonly nodes: readonly Expr[];
   /** The nodes that are read from outside it. */
   readonly results: readonly Expr[];
-  readonly inputs: ReadonlySet<NodeInput>;
   readonly active: Cycles;
   readonly work: number;
 }
@@ -45,45 +49,59 @@ class Cluster implements Part {
   readonly active: Cycles;
   share: number;
   logic: number;
+  /** What it costs to keep its results. */
+  keeping = 0;
+  /** In awake nodes. */
+  size: number;
   /** Its place in an order in which producers come first. */
   position: number;
   readonly producers = new Set<Cluster>();
   readonly consumers = new Set<Cluster>();
   visit = 0;
 
-  constructor(node: Expr, ports: readonly NodeInput[], activity: Activity) {
+  constructor(node: Expr, usual: UsualLogic, activity: Activity) {
+    const isAwake = usual.isAwake(node);
+    const ports = isAwake ? usual.portsOf(node) : [];
+    this.size = isAwake ? 1 : DORMANT_SIZE;
     this.nodes = [node];
     this.results = [node];
-    this.inputs = new Set(ports);
+    this.inputs = new Set(usual.isFixed(node) ? [] : ports);
+    this.inputs.delete(usual.assumedBy(node) as NodeInput);
     this.active = activity.none();
     for (const port of ports) include(this.active, activity.changesOf(port));
-    if (node.op === 'read') include(this.active, activity.changesOf(node));
+    if (isAwake && node.op === 'read') include(this.active, activity.changesOf(node));
     this.share = shareOf(this.active);
-    this.logic = ownCostOf(node) + node.args.filter(({ op }) => op === 'slice' || op === 'not').length;
+    this.logic = usual.costOf(node);
     this.position = node.id;
   }
 
   get work(): number {
-    return this.logic + RESULT * this.results.length + INPUT * this.inputs.size;
+    return this.logic + this.keeping + INPUT * this.inputs.size;
   }
 }
 
 class Partitioner {
   readonly #wiring: NodeWiring;
+  readonly #usual: UsualLogic;
+  readonly #activity: Activity;
   /** By node id. */
   readonly #owners: Cluster[] = [];
   #clusters: Cluster[] = [];
   readonly #largest: number;
   #visits = 0;
 
-  constructor(wiring: NodeWiring, activity: Activity, largest: number) {
+  constructor(usual: UsualLogic, activity: Activity, largest: number) {
+    const { wiring } = usual;
+    this.#usual = usual;
+    this.#activity = activity;
     this.#wiring = wiring;
     this.#largest = largest;
     for (const node of wiring.nodes) {
-      const cluster = new Cluster(node, wiring.ports[node.id], activity);
+      const cluster = new Cluster(node, usual, activity);
       this.#owners[node.id] = cluster;
       this.#clusters.push(cluster);
-      for (const port of cluster.inputs) {
+      cluster.keeping = this.#keeping(node, cluster, cluster);
+      for (const port of wiring.ports[node.id]) {
         const producer = this.#owners[sourceOf(port).id];
         producer?.consumers.add(cluster);
         if (producer) cluster.producers.add(producer);
@@ -165,14 +183,33 @@ class Partitioner {
     return false;
   }
 
+  /** What it costs to keep a node's value if these two clusters are one. */
+  #keeping(node: Expr, a: Cluster, b: Cluster): number {
+    const usual = this.#usual;
+    if (!usual.isAwake(node) || usual.isFixed(node)) return 0;
+    const whole = this.#activity.usualOf(node) === undefined ? RESULT : STEADY_RESULT;
+    if (this.#wiring.results.has(node)) return whole;
+    let cost = 0;
+    for (const user of this.#wiring.users[node.id]) {
+      const owner = this.#owners[user.id];
+      if (owner === a || owner === b) continue;
+      if (usual.isAwake(user)) return whole;
+      cost = STORE;
+    }
+    return cost;
+  }
+
   #gain(a: Cluster, b: Cluster, overhead: number): number {
-    if (a.nodes.length + b.nodes.length > this.#largest) return 0;
+    if (a.size + b.size > this.#largest) return 0;
     let work = a.work + b.work;
     const small = a.inputs.size < b.inputs.size ? a : b;
     const large = small === a ? b : a;
     for (const port of small.inputs) if (large.inputs.has(port)) work -= INPUT;
     const producer = a.consumers.has(b) ? a : b.consumers.has(a) ? b : undefined;
-    if (producer) for (const node of producer.results) if (!this.#staysResult(node, a, b)) work -= RESULT + INPUT;
+    for (const node of producer?.results ?? []) {
+      const saving = this.#keeping(node, producer as Cluster, producer as Cluster) - this.#keeping(node, a, b);
+      if (saving > 0) work -= saving + INPUT;
+    }
     const apart = expectedCost(a.share, a.work, overhead) + expectedCost(b.share, b.work, overhead);
     return apart - expectedCost(shareOf(a.active, b.active), work, overhead);
   }
@@ -215,6 +252,8 @@ class Partitioner {
     }
     gone.nodes = [];
     kept.results = [...kept.results, ...gone.results].filter((node) => this.#staysResult(node, kept, kept));
+    kept.keeping = kept.results.reduce((sum, node) => sum + this.#keeping(node, kept, kept), 0);
+    kept.size += gone.size;
     if (kept.producers.has(gone))
       for (const port of kept.inputs) if (this.#owners[sourceOf(port).id] === kept) kept.inputs.delete(port);
     for (const port of gone.inputs) if (this.#owners[sourceOf(port).id] !== kept) kept.inputs.add(port);
@@ -236,8 +275,8 @@ class Partitioner {
 }
 
 /** `largest` is in nodes. Each part comes after all that it reads. */
-export function partition(wiring: NodeWiring, activity: Activity, largest: number): Part[] {
-  const partitioner = new Partitioner(wiring, activity, Math.min(largest, LARGEST_PART));
+export function partition(usual: UsualLogic, activity: Activity, largest: number): Part[] {
+  const partitioner = new Partitioner(usual, activity, Math.min(largest, LARGEST_PART));
   partitioner.mergeTrees();
   for (const overhead of OVERHEADS) partitioner.mergeNeighbours(overhead);
   return partitioner.inOrder();

@@ -1,4 +1,5 @@
 /** Measures activity: a program stores the value of every expression, and successive looks are compared. */
+import { entriesFor, readEntries } from '../../../values/bits.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import { ExprEmitter } from '../codegen/emit-expr.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
@@ -53,6 +54,8 @@ export function addSurvey(module: ModuleBuilder, { cone }: Mesh): SurveyDetails 
 export class Findings {
   readonly survey: SurveyDetails;
   readonly #last: Int32Array;
+  /** 1 for each word that has had two values, whether or not in successive looks. */
+  readonly #varied: Uint8Array;
   /** For each 32 cycles, an entry for each word. */
   readonly #changes: Int32Array[] = [];
   readonly #levels: Int32Array[] = [];
@@ -60,6 +63,7 @@ export class Findings {
   constructor(survey: SurveyDetails) {
     this.survey = survey;
     this.#last = new Int32Array(survey.words.length);
+    this.#varied = new Uint8Array(survey.words.length);
   }
 
   /** The look from which the next one, in that cycle, is a step on. */
@@ -74,6 +78,8 @@ export class Findings {
   /** A level is written for all the cycles to come, so only the few words that change need any work. */
   #compare(values: Int32Array, cycle: number, mark: number): void {
     const last = this.#last;
+    const varied = this.#varied;
+    if (this.#changes.length === 0) last.set(values);
     this.#changes[cycle >> 5] ??= new Int32Array(last.length);
     this.#levels[cycle >> 5] ??= last.map((value) => -(value & 1));
     const changes = this.#changes[cycle >> 5];
@@ -81,6 +87,7 @@ export class Findings {
     for (let i = 0; i < last.length; i++) {
       const difference = values[i] ^ last[i];
       if (difference === 0) continue;
+      varied[i] = 1;
       changes[i] |= mark;
       levels[i] ^= -(difference & 1) << cycle;
       last[i] ^= difference;
@@ -106,6 +113,8 @@ export class Findings {
 
   /** Takes in half of what was found earlier, since a program may come back to it. */
   recall(earlier: Findings): void {
+    for (let i = 0; i < this.#last.length; i++)
+      if (earlier.#varied[i] || earlier.#last[i] !== this.#last[i]) this.#varied[i] = 1;
     for (let row = 0; row < earlier.#changes.length; row += 2) {
       this.#changes.push(earlier.#changes[row]);
       this.#levels.push(earlier.#levels[row]);
@@ -115,6 +124,7 @@ export class Findings {
   activity(): Activity {
     const activity = new Activity(this.#changes.length);
     const { words } = this.survey;
+    const values = new Uint32Array(this.#last.buffer);
     for (const [i, e] of words.entries()) {
       const changes = words[i - 1] === e ? activity.changesOf(e) : activity.none();
       const levels = e.width === 1 ? activity.none() : undefined;
@@ -123,6 +133,9 @@ export class Findings {
         if (levels) levels[row] = this.#levels[row][i];
       }
       activity.note(e, changes, levels);
+      const end = i + entriesFor(e.width);
+      if (words[i - 1] !== e && !this.#varied[i] && !this.#varied[end - 1])
+        activity.noteUsual(e, BigInt(readEntries(values, i, e.width)));
     }
     return activity;
   }

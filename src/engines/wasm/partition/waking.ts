@@ -14,6 +14,8 @@ export interface Flagged {
   readonly bit: number;
   readonly active: Cycles;
   readonly work: number;
+  /** It stands for a mode, which any change to what it reads has broken. */
+  readonly isAlarm?: boolean;
 }
 
 export interface StorageReader {
@@ -27,6 +29,16 @@ export type Readers = ReadonlyMap<Storage, readonly StorageReader[]>;
 /** By word. */
 type Flags = Map<Expr, number>;
 
+/** What a change to one slot sets off. */
+interface WakePlan {
+  readonly rare: boolean;
+  /** The flags to set, by the bits that must have changed. */
+  readonly byBits: Map<bigint, Flags>;
+  /** The bits that modes take as constants, and the flags that end those modes. */
+  assumed: bigint;
+  readonly alarms: Flags;
+}
+
 /** The instructions that it takes to tell whether some bits have changed. */
 const COMPARISON = 6;
 /** A value that changes in fewer of the times that it is computed is compared with a branch. */
@@ -35,6 +47,9 @@ const RARELY = 0.08;
 const raise = (flags: Flags, { word, bit }: Flagged): Flags => flags.set(word, (flags.get(word) ?? 0) | bit);
 
 export const flagsOf = (some: readonly Flagged[]): Flags => some.reduce(raise, new Map());
+
+/** For flags of one word. */
+export const maskOf = (some: readonly Flagged[]): number => some.reduce((mask, { bit }) => mask | bit, 0);
 
 const bitsOf = (port: NodeInput): bigint => ones(port.width) << BigInt(port.op === 'slice' ? port.index : 0);
 
@@ -47,8 +62,7 @@ export class Waker implements Observer {
   readonly #share: number;
   /** Set whatever changes. */
   readonly #always: Flags = new Map();
-  /** For each slot, the flags to set by the bits that must have changed. */
-  readonly #plans = new Map<Expr, { readonly rare: boolean; readonly byBits: Map<bigint, Flags> }>();
+  readonly #plans = new Map<Expr, WakePlan>();
   /** Locals that gather the flags for each word. */
   readonly #gathered = new Map<Expr, number>();
 
@@ -72,7 +86,13 @@ export class Waker implements Observer {
     const changes = this.#activity.changesOf(value);
     const rare = this.#activity.measured && shareOf(changes) <= RARELY * this.#share;
     const byBits = new Map<bigint, Flags>();
+    const plan: WakePlan = { rare, byBits, assumed: 0n, alarms: new Map() };
     for (const { flagged, ports } of this.#readers.get(slot) ?? []) {
+      if (flagged.isAlarm) {
+        for (const port of ports) plan.assumed |= bitsOf(port);
+        raise(plan.alarms, flagged);
+        continue;
+      }
       if (!exact && this.#isDueAnyway(flagged, this.#active)) {
         raise(this.#always, flagged);
         continue;
@@ -81,7 +101,7 @@ export class Waker implements Observer {
       const bits = anyBit ? ones(slot.width) : ports.reduce((all, port) => all | bitsOf(port), 0n);
       byBits.set(bits, raise(byBits.get(bits) ?? new Map(), flagged));
     }
-    if (byBits.size > 0) this.#plans.set(slot, { rare, byBits });
+    if (byBits.size + plan.alarms.size > 0) this.#plans.set(slot, plan);
   }
 
   around(body: () => void): void {
@@ -114,6 +134,11 @@ export class Waker implements Observer {
     const changed = fn.local(wasm.I32);
     const wake = (): void => {
       fn.setSlot(slot, () => fn.get(value));
+      if (plan.rare && plan.assumed === ones(width)) this.#setAll(plan.alarms);
+      else if (plan.alarms.size > 0) {
+        fn.get(difference).constant(plan.assumed, width).numeric('and', width).constant(0, width).numeric('ne', width);
+        fn.block(wasm.IF, () => this.#setAll(plan.alarms));
+      }
       for (const [bits, flags] of plan.byBits) {
         const whole = bits === ones(width);
         if (whole && plan.rare) {
@@ -169,11 +194,7 @@ export function emitFlagged<T extends Flagged>(
   outerShare = 1,
 ): void {
   const ifAny = (some: readonly T[], body: () => void): unknown =>
-    fn
-      .get(local)
-      .constant(some.reduce((mask, { bit }) => mask | bit, 0))
-      .numeric('and')
-      .block(wasm.IF, body);
+    fn.get(local).constant(maskOf(some)).numeric('and').block(wasm.IF, body);
   for (let start = 0, end = 0; start < all.length; start = end) {
     const active = all[start].active.slice();
     const longest = start + Math.ceil(all.length / 2);

@@ -16,7 +16,7 @@ import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
 import { coneOf, type Expr, isConst, isZero, STATE } from '../graph/expr.ts';
 import type { Activity } from '../partition/activity.ts';
-import { addEvaluate, PartsBuilder, type TransferWord } from '../partition/emit-parts.ts';
+import { PartsBuilder, type TransferWord } from '../partition/emit-parts.ts';
 import type { Mesh, TransferTrigger } from '../partition/mesh.ts';
 import { activeLevel, FLAGS_A_WORD, type TriggerRow, wordOf } from '../partition/transfers.ts';
 
@@ -33,6 +33,9 @@ export interface PartsDetails {
   /** The predicted cost of a cycle, as a share of computing everything. */
   readonly load: number;
   readonly tuned: boolean;
+  readonly expressions: number;
+  /** The offset in the program's own area of a 64-bit count of the expressions computed out of a mode. */
+  readonly detours: number;
 }
 
 /** The circuit's expressions in terms of what is kept, which holds once `evaluate()` or `settle` has run. */
@@ -53,7 +56,7 @@ class RoundsBuilder {
   constructor(module: ModuleBuilder, parts: PartsBuilder) {
     this.#module = module;
     this.#parts = parts;
-    this.#evaluate = addEvaluate(module, parts.parts);
+    this.#evaluate = parts.evaluate;
     this.#edgeRows = parts.transfers.flatMap(({ groups, rows }) => (groups[0].cause.kind === 'latch' ? [] : rows));
   }
 
@@ -213,8 +216,8 @@ class RoundsBuilder {
       this.#transfer(fn, (word) => this.#starting(word), false, changed);
     });
 
-    const { parts, transfers } = this.#parts;
-    const flagged = [...parts, ...transfers].map(({ word, all }) => ({
+    const { parts, transfers, modes, stirred } = this.#parts;
+    const flagged = [...parts, ...transfers, ...modes, { word: stirred, all: 1 }].map(({ word, all }) => ({
       slot: word,
       value: g.constant(all, word.width),
     }));
@@ -244,7 +247,14 @@ export function addParts(module: ModuleBuilder, circuit: Circuit, mesh: Mesh, ac
   const kept: Record<number, number> = {};
   for (const [{ id }, e] of mesh.originals) {
     const slot = parts.kept.get(e);
-    if (slot?.aux === STATE) kept[id] = slot.index;
+    if (slot?.aux === STATE && !parts.dormant.has(e)) kept[id] = slot.index;
   }
-  return { wakes, kept, load: parts.load, tuned: activity.measured };
+  return {
+    wakes,
+    kept,
+    load: parts.load,
+    tuned: activity.measured,
+    expressions: mesh.cone.length,
+    detours: parts.detours.index,
+  };
 }

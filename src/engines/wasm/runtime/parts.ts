@@ -59,6 +59,15 @@ export class Parts {
     return outcome & ~UNSETTLED;
   };
 
+  /** How many times over the whole design has been computed out of a mode, since the last call. */
+  takeDetours(): number {
+    if (!this.entered) return 0;
+    const { base, details } = this.entered;
+    const count = Number(this.#machine.read(base + details.detours, 64));
+    this.#machine.write(base + details.detours, 64, 0n);
+    return count / details.expressions;
+  }
+
   /** Before the state is copied. */
   flush(): void {
     this.entered?.exports.leave();
