@@ -48,6 +48,7 @@ export const SIMD = {
   lts: 57,
   ltu: 58,
   not: 77,
+  andNot: 79,
   and: 78,
   or: 80,
   xor: 81,

@@ -55,7 +55,6 @@ class VectorEmitter {
   readonly #offset = this.fn.freshLocal(wasm.I32);
   /** One local for a vector, or one for each lane. */
   readonly #locals = new Map<Expr, readonly number[]>();
-  readonly #splats = new Map<bigint, readonly bigint[]>();
 
   constructor(module: ModuleBuilder, places: readonly ParameterPlace[]) {
     this.#module = module;
@@ -118,11 +117,9 @@ class VectorEmitter {
     });
   }
 
-  /** From memory, since V8 builds a vector constant in five instructions each time. */
+  /** V8 makes this once, outside the loop. It would build a vector constant each time, and spill one that was loaded. */
   #splat(value: bigint): FunctionBuilder {
-    if (value === 0n) return this.fn.constant(0).simd('splat');
-    if (!this.#splats.has(value)) this.#splats.set(value, [value]);
-    return this.fn.base().simd('loadSplat', 0, this.#module.constants(this.#splats.get(value) as bigint[], 4));
+    return this.fn.constant(value).simd('splat');
   }
 
   #shift(op: 'shl' | 'shru' | 'shrs', by: number): FunctionBuilder {
@@ -212,6 +209,11 @@ class VectorEmitter {
         if (isZero(c) || (width === 1 && isOnes(b))) {
           this.#pushKept(a);
           this.#pushKept(isZero(c) ? b : c).simd(isZero(c) ? 'and' : 'or');
+          return;
+        }
+        if (isZero(b)) {
+          this.#pushKept(c);
+          this.#pushKept(a).simd('andNot');
           return;
         }
         for (const arg of [b, c, a]) this.#pushKept(arg);
