@@ -51,6 +51,8 @@ function memoryStore() {
   return { kept, get: (key) => kept.get(key), put: (key, bytes) => kept.set(key, bytes) };
 }
 
+const machinesIn = ({ kept }) => JSON.parse([...kept.keys()].find((key) => key.includes('"choice"')))[1].modes;
+
 test.each([2, 6])('modes chosen while states 0 to %i were in use hold in the others too', async (first) => {
   const store = memoryStore();
   const optimisations = { ...DEFAULT_OPTIMISATIONS, eager: true };
@@ -70,15 +72,58 @@ test.each([2, 6])('modes chosen while states 0 to %i were in use hold in the oth
     },
     { jump: false },
   );
-  const { modes } = JSON.parse([...store.kept.keys()].find((key) => key.includes('"choice"')))[1];
-  expect(modes.choice.cases).toHaveLength(first + 1);
+  expect(machinesIn(store)[0].modes.choice.cases).toHaveLength(first + 1);
+});
+
+test('instances with modes of their own see the registers and memories of the others as they were', async () => {
+  const { netlist } = await elaborated(`
+    module ring #(parameter LAST = 0) (input clk, input [15:0] from, word, output reg [15:0] x = LAST, output [15:0] first);
+      reg [2:0] state = 0;
+      reg [15:0] words [0:1];
+      assign first = words[x[0]];
+      always @(posedge clk) begin
+        state <= state == LAST ? 0 : state + 1;
+        case (state)
+          0: x <= x * 16'd3 + from;
+          1: words[x[1]] <= x;
+          2: x <= x ^ word;
+          default: x <= x + 16'd7;
+        endcase
+      end
+    endmodule
+    module top(input clk, output [63:0] all);
+      wire [63:0] firsts;
+      for (genvar n = 0; n < 4; n = n + 1) begin : each
+        ring #(2 + n) u(clk, all[16 * ((n + 3) % 4) +: 16], firsts[16 * (n ^ 1) +: 16], all[16 * n +: 16], firsts[16 * n +: 16]);
+      end
+    endmodule`);
+  let rings = [2, 3, 4, 5].map((last) => ({ last, x: last, state: 0, words: [0, 0] }));
+  for (let cycle = 0; cycle < 500; cycle++) {
+    rings = rings.map(({ last, x, state, words }, n, old) => ({
+      last,
+      x: ([x * 3 + old[(n + 3) % 4].x, x, x ^ old[n ^ 1].words[old[n ^ 1].x & 1]][state] ?? x + 7) & 0xffff,
+      state: state === last ? 0 : state + 1,
+      words: state === 1 ? words.with((x >> 1) & 1, x) : words,
+    }));
+  }
+  const store = memoryStore();
+  const all = await quietly(
+    async (sim) => {
+      const dut = sim.add(wasmDesign(netlist, { store, optimisations: { eager: true } }));
+      await sim.clock(dut.clk, '10ns').tick(500);
+      return dut.all.big;
+    },
+    { jump: false },
+  );
+  expect(all).toBe(rings.reduce((sum, { x }, n) => sum | (BigInt(x) << BigInt(16 * n)), 0n));
+  expect(machinesIn(store).filter(({ modes }) => modes.choice)).toHaveLength(4);
 });
 
 test('the quickest variant wins the trials, and the next process starts from it', async () => {
   const [{ netlist }, store] = [await machine(), memoryStore()];
   const start = () => new Trials(new ProgramLibrary(netlist, DEFAULT_OPTIMISATIONS, store), 'loop', 100);
   const trials = start();
-  const withModes = { style: 'branching', modes: { steady: [[[0, 1, 0, 1], 1]] } };
+  const withModes = { style: 'branching', modes: [{ scope: 0, modes: { steady: [[[0, 1, 0, 1], 1]] } }] };
   trials.enter(withModes);
   for (let slice = 0; slice < 200; slice++) {
     const variant = trials.next();

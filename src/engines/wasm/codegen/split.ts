@@ -7,8 +7,10 @@ import { type Action, type Assign, assigning, expressionsOf, mapStep, type Step,
 import { coneOf, type Expr, isConst, type Storage, storageOf } from '../graph/expr.ts';
 import type { ModuleBuilder } from './module-builder.ts';
 
+export const scopeOf = (unit: Step): number => (unit.assigns[0] ?? unit.actions[0]).scope ?? -1;
+
 /** The smallest parts that can be moved: an assignment, all writes to one memory, all effects, one log entry. */
-function unitsOf({ assigns, actions }: Step): Step[] {
+export function unitsOf({ assigns, actions }: Step): Step[] {
   const grouped = new Map<unknown, Action[]>();
   for (const action of actions) {
     const key = action.kind === 'write' ? action.memory : action.kind === 'effect' ? 'effects' : action;
@@ -18,11 +20,10 @@ function unitsOf({ assigns, actions }: Step): Step[] {
     ...assigns.map((assign) => assigning([assign])),
     ...[...grouped.values()].map((group) => ({ assigns: [], actions: group })),
   ];
-  const scopeOf = (unit: Step): number => (unit.assigns[0] ?? unit.actions[0]).scope ?? -1;
   return units.sort((a, b) => scopeOf(a) - scopeOf(b));
 }
 
-const merged = (steps: readonly Step[]): Step => ({
+export const merged = (steps: readonly Step[]): Step => ({
   assigns: steps.flatMap(({ assigns }) => assigns),
   actions: steps.flatMap(({ actions }) => actions),
 });

@@ -1,8 +1,10 @@
 /** Grows the tree of modes from samples, always at the place that saves the most work for the code that it adds. */
+import type { Circuit } from '../circuit/circuit.ts';
 import type { Step } from '../circuit/step.ts';
 import type { Expr } from '../graph/expr.ts';
 import type { Graph } from '../graph/graph.ts';
-import { assuming, fieldOf, type Modes, type SlotField } from './mode.ts';
+import { machinesIn, stepsOf, TOP } from './machines.ts';
+import { assuming, fieldOf, type MachineModes, type Modes, type SlotField } from './mode.ts';
 import type { Samples } from './samples.ts';
 import { type Estimate, Workload } from './workload.ts';
 
@@ -20,6 +22,8 @@ const MOST_CASES = 64;
 /** The estimates do not know how much the general step saves by branching. */
 const LEAST_GAIN = 2;
 const EAGER_CHOICES = 4;
+/** The code of more would not stay in the processor's cache. */
+const MOST_MACHINES = 32;
 
 interface Candidate {
   readonly e: Expr;
@@ -40,6 +44,8 @@ interface Leaf extends Estimate {
   readonly modes: Modes;
   readonly step: Step;
   readonly rows: readonly number[];
+  /** How many choices lead to it. */
+  readonly depth: number;
   readonly split: Split | undefined;
 }
 
@@ -71,7 +77,7 @@ class Chooser {
     this.general = new Workload(graph, step).given([]);
   }
 
-  leaf(given: Step, rows: readonly number[]): Leaf {
+  leaf(given: Step, rows: readonly number[], depth = 0): Leaf {
     const modes: Modes = { steady: [] };
     let step = given;
     let workload = new Workload(this.#graph, step);
@@ -88,7 +94,7 @@ class Chooser {
     const couldPay = (now.work * rows.length) / this.#samples.count > LEAST_WORTH * 2 * CODE_A_CHOICE;
     const splits =
       couldPay || this.#eager ? candidates.flatMap((each) => this.#split(workload, now, each, rows) ?? []) : [];
-    return { ...now, modes, step, rows, split: splits.sort((a, b) => b.worth - a.worth)[0] };
+    return { ...now, modes, step, rows, depth, split: splits.sort((a, b) => b.worth - a.worth)[0] };
   }
 
   #candidates({ cone }: Workload, rows: readonly number[]): Candidate[] {
@@ -146,8 +152,14 @@ class Chooser {
   }
 }
 
-/** None if they would gain too little. With `eager` it makes a few whatever they gain, so that tests meet them. */
-export function chooseModes(g: Graph, step: Step, samples: Samples, eager: boolean): Modes | undefined {
+/** Gives the work of a cycle too. With `eager` it makes a few choices whatever they gain, so that tests meet them. */
+function growTree(
+  g: Graph,
+  step: Step,
+  samples: Samples,
+  mostCode: number,
+  eager: boolean,
+): { modes: Modes; work: number } {
   const chooser = new Chooser(g, step, samples, eager);
   const root = chooser.leaf(
     step,
@@ -156,7 +168,7 @@ export function chooseModes(g: Graph, step: Step, samples: Samples, eager: boole
   const leaves = new Set([root]);
   const total = (figure: (leaf: Leaf) => number): number => [...leaves].reduce((sum, leaf) => sum + figure(leaf), 0);
   for (let choices = 0; !eager || choices < EAGER_CHOICES; choices++) {
-    const room = MOST_CODE - total(({ size }) => size);
+    const room = mostCode - total(({ size }) => size);
     const [best] = [...leaves]
       .flatMap((leaf) => (leaf.split && leaf.split.growth < room ? { leaf, ...leaf.split } : []))
       .sort((a, b) => b.worth - a.worth);
@@ -166,12 +178,37 @@ export function chooseModes(g: Graph, step: Step, samples: Samples, eager: boole
     leaves.delete(leaf);
     const cases = values.map((value) => {
       const rows = leaf.rows.filter((row) => column[row] === value);
-      const inner = chooser.leaf(assuming(g, leaf.step, [[field, value]]), rows);
+      const inner = chooser.leaf(assuming(g, leaf.step, [[field, value]]), rows, leaf.depth + 1);
       leaves.add(inner);
       return [value, inner.modes] as const;
     });
     leaf.modes.choice = { field, cases };
   }
-  const work = total((leaf) => leaf.work * leaf.rows.length) / samples.count;
-  return eager || work * LEAST_GAIN < chooser.general.work ? root.modes : undefined;
+  return {
+    modes: root.modes,
+    work: total((leaf) => (leaf.work + TEST_COST * leaf.depth) * leaf.rows.length) / samples.count,
+  };
+}
+
+/** For the whole step or for each of its machines, whichever is less work. None if they would gain too little. */
+export function chooseModes(
+  { graph: g, netlist }: Circuit,
+  step: Step,
+  samples: Samples,
+  eager: boolean,
+): MachineModes[] | undefined {
+  const general = new Workload(g, step).given([]).work;
+  const forMachines = (scopes: readonly number[]): { machines: MachineModes[]; work: number } => {
+    const room = MOST_CODE / Math.sqrt(scopes.length);
+    const trees = stepsOf(netlist, step, scopes).map((own) => growTree(g, own, samples, room, eager));
+    return {
+      machines: trees.map(({ modes }, i) => ({ scope: scopes[i], modes })),
+      work: trees.reduce((sum, { work }) => sum + work, 0),
+    };
+  };
+  const scopes = machinesIn(netlist, step, eager);
+  const divisions = [[TOP]];
+  if (scopes.length > (eager ? 1 : 2) && scopes.length <= MOST_MACHINES) divisions.push(scopes);
+  const [best] = divisions.map(forMachines).sort((a, b) => a.work - b.work);
+  return best && (eager || best.work * LEAST_GAIN < general) ? best.machines : undefined;
 }

@@ -21,6 +21,12 @@ export interface Modes {
   choice?: { readonly field: SlotField; readonly cases: readonly (readonly [value: number, modes: Modes])[] };
 }
 
+/** The modes of one instance and what is in it, less those inner instances that have their own. */
+export interface MachineModes {
+  readonly scope: number;
+  readonly modes: Modes;
+}
+
 const WIDEST_FIELD = 8;
 
 export function fieldOf(e: Expr): SlotField | undefined {

@@ -7,7 +7,7 @@ import { clockedStep } from '../circuit/deltas.ts';
 import { type Layout, layoutOf } from '../circuit/layout.ts';
 import { ModuleBuilder, type Program } from '../codegen/module-builder.ts';
 import { chooseModes } from '../modes/choose.ts';
-import { forModes, type Modes } from '../modes/mode.ts';
+import { forModes, type MachineModes } from '../modes/mode.ts';
 import type { Samples } from '../modes/samples.ts';
 import type { Optimisations } from '../optimisations.ts';
 import { Activity } from '../partition/activity.ts';
@@ -144,11 +144,11 @@ export class ProgramLibrary {
     this.#store?.put(`best ${loop}`, new TextEncoder().encode(JSON.stringify(best)));
   }
 
-  modesFor(clocks: RunRequest['clocks'], samples: Samples, forces: readonly Force[]): Modes | undefined {
+  modesFor(clocks: RunRequest['clocks'], samples: Samples, forces: readonly Force[]): MachineModes[] | undefined {
     const { circuit } = this.#analysisWith(forces);
     if (circuit.feedback.length > 0) return undefined;
     const step = forModes(circuit.graph, clockedStep(circuit, clockSlots(circuit, { clocks }), 1), this.optimisations);
-    return chooseModes(circuit.graph, step, samples, this.optimisations.eager);
+    return chooseModes(circuit, step, samples, this.optimisations.eager);
   }
 
   #find<D>(name: unknown, store: ProgramStore | undefined, generate: () => Program<D>): LoadedProgram<D> {

@@ -16,7 +16,7 @@ import { hotSlots } from '../codegen/hot-slots.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
 import { coneOf, type Expr, isConst, LOCAL, supportOf } from '../graph/expr.ts';
 import * as limbs from '../graph/limbs.ts';
-import type { Modes } from '../modes/mode.ts';
+import type { MachineModes } from '../modes/mode.ts';
 import { withModes } from '../modes/with-modes.ts';
 import type { Style } from '../optimisations.ts';
 import { withBanks } from '../vector/with-banks.ts';
@@ -26,7 +26,7 @@ import { type BoundClock, cascading, inParts, type Stepper, settling, stagesOf }
 /** One of the ways to write a cycle loop. */
 export interface Variant {
   readonly style: Style;
-  readonly modes?: Modes;
+  readonly modes?: readonly MachineModes[];
 }
 
 export interface RunRequest extends Partial<Variant> {
@@ -171,7 +171,8 @@ class RunBuilder {
     const stirs = stages.some(({ step }) => [...writtenBy(step)].some((storage) => this.#observed.has(storage)));
     const compile = (step: Step, stage: number): CompiledStep => {
       const { modes } = this.#request;
-      if (modes && stage === 0 && level === 1) return withModes(module, step, modes, this.#signals);
+      if (modes && stage === 0 && level === 1)
+        return withModes(module, this.#circuit.netlist, step, modes, this.#signals);
       const banked =
         stage === 0 &&
         module.style === 'vector' &&
