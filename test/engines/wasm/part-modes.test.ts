@@ -114,3 +114,25 @@ test('parts whose modes no longer hold are soon cut again', async () => {
   };
   expect([await tunings(0), await tunings(1)]).toEqual([0, 1]);
 });
+
+test('a latch that feeds a part which is out of its mode comes to rest', async () => {
+  const { netlist } = await elaborated(`
+    module top(input clk, open, output reg [15:0] total = 0);
+      reg [15:0] count = 0, held = 0;
+      wire [15:0] next = count * 16'd3;
+      always @* if (!clk) held = next;
+      always @(posedge clk) {count, total} <= {count + 16'd1, open ? held ^ next ^ count : next};
+    endmodule`);
+  const total = await quietly(
+    async (sim) => {
+      const dut = sim.add(wasmDesign(netlist, { optimisations: { styles: ['parts'], eager: true } }));
+      const clock = sim.clock(dut.clk, '10ns');
+      await clock.tick(100);
+      dut.open.value = 1;
+      await clock.tick(100);
+      return dut.total.value;
+    },
+    { jump: false },
+  );
+  expect(total).toBe(199);
+});

@@ -2,7 +2,7 @@
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Circuit } from '../circuit/circuit.ts';
 import { SlotAllocator } from '../circuit/layout.ts';
-import { assigning, expressionsOf, mapStep, writtenBy } from '../circuit/step.ts';
+import { assigning, expressionsOf, mapStep } from '../circuit/step.ts';
 import { StepEmitter } from '../codegen/emit-step.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
@@ -104,7 +104,8 @@ export class PartsBuilder {
     for (const part of partWords.flat()) this.#notePart(part, usual);
     for (const group of groupWords.flat()) this.#noteGroup(group);
     const stirring = { word: this.stirred, bit: 1, active: activity.none(), work: 0 };
-    for (const storage of usual.unwatched) this.#noteHolder(stirring, storage);
+    for (const storage of usual.unwatched)
+      this.#noteRead(stirring, storage, typeof storage === 'number' ? undefined : storage);
 
     const cost = [...partWords, ...groupWords]
       .flat()
@@ -135,7 +136,7 @@ export class PartsBuilder {
       return unusual ? { word: unusual, all: maskOf(some.filter(({ assumed }) => assumed.size > 0)) } : [];
     });
     this.transfers = groupWords.map((groups, i) => ({
-      ...describe(groups, this.#addGroups(groups, usual)),
+      ...describe(groups, this.#addGroups(groups)),
       groups,
       rows: rows[i],
       enabled: enabled[i],
@@ -183,8 +184,8 @@ export class PartsBuilder {
     this.#noteRead(flagged, this.kept.get(sourceOf(port)) ?? sourceOf(port), port);
   }
 
-  #noteHolder(flagged: Flagged, storage: Storage): void {
-    if (!this.#holders.get(storage)?.push(flagged)) this.#holders.set(storage, [flagged]);
+  #noteHolder(flagged: Flagged, slot: Expr): void {
+    if (!this.#holders.get(slot)?.push(flagged)) this.#holders.set(slot, [flagged]);
   }
 
   #withModes(parts: readonly (Part & Flagged)[], usual: UsualLogic): FlaggedPart[] {
@@ -232,13 +233,11 @@ export class PartsBuilder {
     return this.#module.add(fn);
   }
 
-  #addGroups(groups: readonly (Group & Flagged)[], { unwatched }: UsualLogic): number {
+  #addGroups(groups: readonly (Group & Flagged)[]): number {
     const fn = new FunctionBuilder(1);
     const [{ word }] = groups;
     const fromKept = this.fromKept();
     fn.setSlot(word, () => fn.getSlot(word).get(0).numeric('xor'));
-    if (groups.some((group) => [...writtenBy(group)].some((storage) => unwatched.has(storage))))
-      fn.setSlot(this.stirred, () => fn.constant(1));
     emitFlagged(fn, 0, groups, (group) => {
       const waker = new Waker(fn, this.#readers, this.#activity, group.active);
       // Exact, or a transfer and its logic could keep each other awake for ever.
