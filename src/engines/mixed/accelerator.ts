@@ -87,6 +87,11 @@ export class NetlistAccelerator implements Accelerator {
       echoResets: () => this.#echoResets(),
       refresh: () => this.#refresh(),
       edgesAreTooClose: () => this.#warnOfDelay(),
+      neverSettles: () => {
+        // The netlist names the registers, unless the loop passes through the echo of a reset.
+        logic.evaluate();
+        machine.stuck(boundary.netlist.roots[0].at);
+      },
     };
     this.commits = new Commits(logic, machine.scheduler, owner, delay, wiring);
     this.#mirrors = boundary.outputs.map((output, index) => {

@@ -15,6 +15,11 @@ import type { WritePorts } from './write-ports.ts';
 
 type Writable = Pick<LogicSignal, 'read' | 'write' | 'width'>;
 
+/** In the scheduler's fuel: a round of the netlist that the one before has set off. */
+const ROUND_COST = 200;
+/** A process that is part of an endless loop reports it, with its line, long before this much is owed. */
+const OVERDRAFT = 1_000_000;
+
 /** A port that processes write. */
 export class Feed {
   readonly signal: LogicSignal;
@@ -78,6 +83,8 @@ export interface CommitOwner {
   /** Hands the netlist's outputs to the processes. */
   refresh(): void;
   edgesAreTooClose(): void;
+  /** The netlist keeps setting itself off. It throws. */
+  neverSettles(): void;
 }
 
 export class Commits {
@@ -327,6 +334,7 @@ export class Commits {
   }
 
   #sample(): void {
+    if (this.#scheduler.fuel < -OVERDRAFT) this.#owner.neverSettles();
     if (this.#deferred.length > 0) this.makeDeposits();
     if (this.#isStale) this.#owner.echoResets();
     if (this.#newest !== undefined) this.#close(this.#newest);
@@ -357,6 +365,7 @@ export class Commits {
     for (let later = batch.next; later !== undefined; later = later.next) later.end -= end;
     if (batch.afterwards !== undefined) for (const action of batch.afterwards) action();
     if (goesOn) this.#open();
+    if (goesOn) this.#scheduler.fuel -= ROUND_COST;
     this.outputsChanged();
   };
 

@@ -19,6 +19,8 @@ export class SharedMemory implements ForeignWords {
   readonly #depth: number;
   readonly #isBackwards: boolean;
   readonly #fourState: boolean;
+  /** Where its words begin among the machine's, if each is one of those and has no rail. */
+  readonly #firstEntry: number | undefined;
   readonly #ports = new Map<number, WritePorts>();
 
   constructor(
@@ -37,6 +39,8 @@ export class SharedMemory implements ForeignWords {
     this.#depth = logic.memories()[value].depth;
     this.#isBackwards = runsBackwards(type);
     this.#fourState = fourState;
+    const { address, stride } = logic.machine.library.layout.memories[value];
+    this.#firstEntry = stride === 4 && rail === undefined ? address >>> 2 : undefined;
     for (const [memory, wiring] of writePorts)
       if (memory === value || memory === rail) this.#ports.set(memory, new WritePorts(wiring, this.#width, logic));
   }
@@ -49,6 +53,7 @@ export class SharedMemory implements ForeignWords {
     if (!(position >= 0 && position < this.#depth)) return undefined;
     const { machine } = this.#logic;
     const address = this.#addressOf(position);
+    if (this.#firstEntry !== undefined) return machine.words[this.#firstEntry + address] | 0;
     const word = machine.readWord(this.#values, address);
     const rail = this.#rail;
     if (rail === undefined) return vectorOf(word, this.#width);
