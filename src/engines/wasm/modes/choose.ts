@@ -199,6 +199,7 @@ export function chooseModes(
 ): MachineModes[] | undefined {
   const general = new Workload(g, step).given([]).work;
   const forMachines = (scopes: readonly number[]): { machines: MachineModes[]; work: number } => {
+    // Several machines get more code in all than one does, but less for each.
     const room = MOST_CODE / Math.sqrt(scopes.length);
     const trees = stepsOf(netlist, step, scopes).map((own) => growTree(g, own, samples, room, eager));
     return {
@@ -210,5 +211,5 @@ export function chooseModes(
   const divisions = [[TOP]];
   if (scopes.length > (eager ? 1 : 2) && scopes.length <= MOST_MACHINES) divisions.push(scopes);
   const [best] = divisions.map(forMachines).sort((a, b) => a.work - b.work);
-  return best && (eager || best.work * LEAST_GAIN < general) ? best.machines : undefined;
+  return eager || best.work * LEAST_GAIN < general ? best.machines : undefined;
 }

@@ -162,7 +162,8 @@ export class PartsBuilder {
   fromKept(): (e: Expr) => Expr {
     const done = new Map<Expr, Expr>();
     const rewrite = (e: Expr): Expr => {
-      if (!done.has(e)) done.set(e, this.kept.get(e) ?? this.#module.graph.remake(e, e.args.map(rewrite)));
+      const slot = this.dormant.has(e) ? undefined : this.kept.get(e);
+      if (!done.has(e)) done.set(e, slot ?? this.#module.graph.remake(e, e.args.map(rewrite)));
       return done.get(e) as Expr;
     };
     return rewrite;
