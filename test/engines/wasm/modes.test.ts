@@ -131,3 +131,17 @@ test('the quickest variant wins the trials, and the next process starts from it'
   }
   expect([trials.best, start().best]).toEqual([withModes, withModes]);
 });
+
+test('a slow variant whose slices come in pieces gets a small share of the time', async () => {
+  const optimisations = { ...DEFAULT_OPTIMISATIONS, styles: ['branching', 'parts'] };
+  const trials = new Trials(new ProgramLibrary((await machine()).netlist, optimisations), 'loop', 1000);
+  const spent = { branching: 0, parts: 0 };
+  for (let call = 0; call < 5000; call++) {
+    const variant = trials.next();
+    const [milliseconds, steps] = variant.style === 'parts' ? [0.5, 100] : [1, 1000];
+    spent[variant.style] += milliseconds;
+    trials.reportPiece(variant, milliseconds, steps, 1000);
+  }
+  expect(spent.parts).toBeGreaterThan(0);
+  expect(spent.parts).toBeLessThan(spent.branching / 20);
+});

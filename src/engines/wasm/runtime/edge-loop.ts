@@ -256,7 +256,7 @@ export class EdgeLoop implements EdgeEngine {
     if (!timed) return this.#call(program, most, first, toggles);
     const start = wallClock();
     const taken = this.#call(program, most, first, toggles);
-    if (taken === count) trials.report(variant, wallClock() - start, count);
+    if (taken === most) trials.reportPiece(variant, wallClock() - start, most, count);
     return taken;
   }
 

@@ -49,6 +49,7 @@ export class Trials {
   #challengers: Challenger[] = [];
   /** Milliseconds a step in the best variant's latest slices. */
   readonly #recent = [0, 0];
+  #pieces: { readonly variant: Variant; milliseconds: number; steps: number } | undefined;
 
   constructor(library: ProgramLibrary, key: string, expressions: number) {
     const { styles, eager } = library.optimisations;
@@ -89,6 +90,15 @@ export class Trials {
 
   next(): Variant {
     return this.#challengers.find(({ due }) => due <= this.spentMs)?.variant ?? this.best;
+  }
+
+  /** The tuner cuts a slice of parts into pieces, which are judged together once they have `slice` steps. */
+  reportPiece(variant: Variant, milliseconds: number, steps: number, slice: number): void {
+    const sum = this.#pieces?.variant === variant ? this.#pieces : { variant, milliseconds: 0, steps: 0 };
+    sum.milliseconds += milliseconds;
+    sum.steps += steps;
+    this.#pieces = sum.steps < slice ? sum : undefined;
+    if (!this.#pieces) this.report(variant, sum.milliseconds, sum.steps);
   }
 
   report(variant: Variant, milliseconds: number, steps: number): void {
