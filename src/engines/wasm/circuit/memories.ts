@@ -25,12 +25,12 @@ function inRange(g: Graph, { depth }: PlacedMemory, word: Expr): Expr {
 const displaced = (g: Graph, { displacement }: PlacedMemory, word: Expr): Expr =>
   displacement ? g.add(g.resize(word, 32), displacement) : word;
 
+/** The address, or that of the spare word if it is past the end. */
+export const wordToRead = (g: Graph, placed: PlacedMemory, address: Expr): Expr =>
+  g.mux(inRange(g, placed, address), address, g.constant(placed.depth, address.width));
+
 export function readPort(g: Graph, placed: PlacedMemory, address: Expr): Limbs {
-  const word = displaced(
-    g,
-    placed,
-    g.mux(inRange(g, placed, address), address, g.constant(placed.depth, address.width)),
-  );
+  const word = displaced(g, placed, wordToRead(g, placed, address));
   return byLimb(placed.width, (low, bits) =>
     g.intern('read', bits, [word], placed.address + low / 8, placed.memory, BigInt(placed.stride)),
   );

@@ -103,6 +103,9 @@ export function multiply(g: Graph, a: Limbs, b: Limbs): Limbs {
   return a.map((limb, i) => g.slice(sums[i], 0, limb.width));
 }
 
+/** 1 in place of 0, on which WebAssembly would trap. */
+export const safeDivisor = (g: Graph, divisor: Expr): Expr => g.or(divisor, g.resize(g.isZero(divisor), divisor.width));
+
 export function divide(g: Graph, op: 'divu' | 'modu', a: Limbs, b: Limbs, signed: boolean): Limbs {
   const zero = constant(g, 0n, widthOf(a));
   if (signed) {
@@ -112,8 +115,7 @@ export function divide(g: Graph, op: 'divu' | 'modu', a: Limbs, b: Limbs, signed
     return negated(magnitude, op === 'modu' ? signA : g.binary('xor', signA, signB));
   }
   if (a.length > 1) return onHost(g, op, a, b);
-  const byZero = g.isZero(b[0]);
-  return [g.mux(byZero, zero[0], g.binary(op, a[0], g.or(b[0], g.resize(byZero, b[0].width))))];
+  return [g.mux(g.isZero(b[0]), zero[0], g.binary(op, a[0], safeDivisor(g, b[0])))];
 }
 
 /** A count or an address in at most 32 bits: one that is larger becomes the largest that 32 bits hold. */

@@ -6,6 +6,7 @@
  */
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Circuit } from '../circuit/circuit.ts';
+import { wordToRead } from '../circuit/memories.ts';
 import { type Assign, assigning } from '../circuit/step.ts';
 import { measuredLikelihoods } from '../codegen/costs.ts';
 import { StepEmitter } from '../codegen/emit-step.ts';
@@ -13,6 +14,7 @@ import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
 import { prepareStep } from '../codegen/prepare-step.ts';
 import { coneOf, type Expr, isConst, LOCAL } from '../graph/expr.ts';
+import { safeDivisor } from '../graph/limbs.ts';
 import type { Activity } from './activity.ts';
 import { emitDraft } from './draft.ts';
 import type { Part } from './partition.ts';
@@ -144,13 +146,9 @@ export class PartWriter {
 
   /** A broken mode is found only afterwards, and may have dropped the test of an address or a divisor. */
   #harmless({ op, aux }: Expr, args: readonly Expr[]): readonly Expr[] {
-    const { graph: g, netlist } = this.#setting.circuit;
-    const [a, b] = args;
-    if (op === 'divu' || op === 'modu') return [a, g.mux(g.isZero(b), g.constant(1, b.width), b)];
-    const depth = op === 'read' ? netlist.memories[aux].depth : Number.POSITIVE_INFINITY;
-    if (depth >= 2 ** (a?.width ?? 0)) return args;
-    const spare = g.constant(depth, a.width);
-    return [g.mux(g.less(a, spare), a, spare)];
+    const { circuit } = this.#setting;
+    if (op === 'divu' || op === 'modu') return [args[0], safeDivisor(circuit.graph, args[1])];
+    return op === 'read' ? [wordToRead(circuit.graph, circuit.placed(aux), args[0])] : args;
   }
 
   #emitGeneral(fn: FunctionBuilder, part: FlaggedPart): void {
