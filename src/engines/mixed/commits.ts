@@ -364,8 +364,10 @@ export class Commits {
     if (log.length > 0) this.#log = batch.next === undefined ? [] : log.slice(end);
     for (let later = batch.next; later !== undefined; later = later.next) later.end -= end;
     if (batch.afterwards !== undefined) for (const action of batch.afterwards) action();
-    if (goesOn) this.#open();
-    if (goesOn) this.#scheduler.fuel -= ROUND_COST;
+    if (goesOn) {
+      this.#open();
+      this.#scheduler.fuel -= ROUND_COST;
+    }
     this.outputsChanged();
   };
 

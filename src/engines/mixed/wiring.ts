@@ -122,8 +122,11 @@ export class Wiring {
     });
     const anyOf = (bits: NodeId[]): NodeId =>
       bits.reduce((sum, each) => builder.or(sum, each), builder.constant(1, 0n));
-    const laterResets = resetsOf(given).filter((root) => originsOf(nodes, root).state);
-    const mixedResets = new Set(laterResets.filter((root) => originsOf(nodes, root).inputs));
+    const madeByState = resetsOf(given)
+      .map((root) => ({ root, ...originsOf(nodes, root) }))
+      .filter(({ state }) => state);
+    const laterResets = madeByState.map(({ root }) => root);
+    const mixedResets = new Set(madeByState.flatMap(({ root, inputs }) => (inputs ? root : [])));
     const unechoed: NodeId[] = [];
     if (laterResets.length > 0) {
       const [levels, port] = [builder.concat(laterResets), this.#addPort(laterResets.length)];

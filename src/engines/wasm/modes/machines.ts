@@ -11,7 +11,7 @@ export const TOP = 0;
 /** In expressions. Less logic stays with the instance around it. */
 const SMALLEST_MACHINE = 40;
 
-/** The scopes to give modes of their own: the top, and the outermost instances that hold at most half of the logic. */
+/** The scopes to give modes of their own: the top, its instances, and those of any that holds over half of the logic. */
 export function machinesIn({ scopes }: Netlist, step: Step, eager: boolean): number[] {
   const inside = scopes.map((): Step[] => []);
   for (const unit of unitsOf(step))

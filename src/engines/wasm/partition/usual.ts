@@ -34,7 +34,8 @@ export class UsualLogic {
   readonly #ports: (readonly NodeInput[])[] = [];
   /** The greatest share of the cycles in which anything that the node needs changes. */
   readonly #stir: number[] = [];
-  readonly #awake = new Set<Expr>();
+  /** Undefined if nothing is shut out, as in a draft, which must be quick to make. */
+  readonly #awake: ReadonlySet<Expr> | undefined;
 
   /** With no samples, or no `partModes`, all the logic is awake and as it was given. */
   constructor(wiring: NodeWiring, activity: Activity, { partModes, eager }: Optimisations) {
@@ -42,15 +43,13 @@ export class UsualLogic {
     this.wiring = wiring;
     this.#activity = activity;
     for (const node of partModes && activity.measured ? wiring.nodes : []) this.#study(node);
-    for (const node of wiring.results) this.#awake.add(node);
-    for (const node of wiring.nodes.toReversed())
-      if (this.#awake.has(node)) for (const port of this.portsOf(node)) this.#awake.add(sourceOf(port));
+    this.#awake = this.#ports.length > 0 ? this.#needed() : undefined;
     const shutting = wiring.nodes.filter((node) => this.shutsOut(node));
     this.unwatched = supportOf(shutting.map(({ id }) => this.#decisions[id]?.ignored as Expr));
   }
 
   isAwake(node: Expr): boolean {
-    return this.#awake.has(node);
+    return this.#awake?.has(node) ?? true;
   }
 
   /** What an awake node needs to be kept up to date. */
@@ -86,6 +85,13 @@ export class UsualLogic {
   /** Whether it is a constant in the usual mode. */
   isFixed(node: Expr): boolean {
     return node.op !== 'mux' && this.#decisions[node.id]?.ignored !== undefined;
+  }
+
+  #needed(): Set<Expr> {
+    const needed = new Set(this.wiring.results);
+    for (const node of this.wiring.nodes.toReversed())
+      if (needed.has(node)) for (const port of this.portsOf(node)) needed.add(sourceOf(port));
+    return needed;
   }
 
   #stirOf(ports: readonly NodeInput[]): number {
