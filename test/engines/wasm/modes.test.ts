@@ -119,12 +119,66 @@ test('instances with modes of their own see the registers and memories of the ot
   expect(machinesIn(store).filter(({ modes }) => modes.choice)).toHaveLength(4);
 });
 
+test('modes that take a mask as all ones, and a latch as open, hold once neither is so', async () => {
+  const { netlist } = await elaborated(`
+    module top(input clk, input [31:0] given, output reg [31:0] total = 1);
+      reg [31:0] mask = -1, held = 0;
+      reg [1:0] state = 0;
+      always_latch
+        if (&mask)
+          case (state)
+            0: held = total * 3;
+            1: held = total >> 1;
+            default: held = ~total;
+          endcase
+      always @(posedge clk) begin
+        mask <= ~given;
+        state <= state + 1;
+        total <= total + (held & mask) + 1;
+      end
+    endmodule`);
+  let [mask, held, state, total] = [-1, 3, 0, 1];
+  const store = memoryStore();
+  await quietly(
+    async (sim) => {
+      const dut = sim.add(wasmDesign(netlist, { store, optimisations: { eager: true } }));
+      const clk = sim.clock(dut.clk, '10ns');
+      for (const given of [0, 0x80000000, 0, 0x100]) {
+        dut.given.value = given;
+        await clk.tick(201);
+        for (let cycle = 0; cycle < 201; cycle++) {
+          [mask, state, total] = [~given, (state + 1) % 4, (total + (held & mask) + 1) >>> 0];
+          if (mask === -1) held = [Math.imul(total, 3), total >>> 1][state] ?? ~total;
+        }
+        expect(dut.total.value).toBe(total);
+      }
+    },
+    { jump: false },
+  );
+  const ofLatch = machinesIn(store).find(({ stage }) => stage === 1).modes;
+  expect(ofLatch.steady.map(([, value]) => value)).toContain(0xffffffff);
+});
+
+test('modes that a short run had no time to try are tried by the next process', async () => {
+  const [{ netlist }, store] = [await machine(), memoryStore()];
+  const start = () => new Trials(new ProgramLibrary(netlist, DEFAULT_OPTIMISATIONS, store), 'loop', 100);
+  const withModes = { style: 'branching', modes: [{ stage: 0, scope: 0, modes: { steady: [] } }] };
+  start().sampled(withModes);
+  const trials = start();
+  for (let slice = 0; slice < 200; slice++) {
+    const variant = trials.next();
+    trials.report(variant, variant.modes ? 1 : 2, 1000);
+    expect(trials.sampler.due && trials.spentMs < 200).toBe(false);
+  }
+  expect(trials.best).toEqual(withModes);
+});
+
 test('the quickest variant wins the trials, and the next process starts from it', async () => {
   const [{ netlist }, store] = [await machine(), memoryStore()];
   const start = () => new Trials(new ProgramLibrary(netlist, DEFAULT_OPTIMISATIONS, store), 'loop', 100);
   const trials = start();
-  const withModes = { style: 'branching', modes: [{ scope: 0, modes: { steady: [[[0, 1, 0, 1], 1]] } }] };
-  trials.enter(withModes);
+  const withModes = { style: 'branching', modes: [{ stage: 0, scope: 0, modes: { steady: [[[0, 1, 0, 1], 1]] } }] };
+  trials.sampled(withModes);
   for (let slice = 0; slice < 200; slice++) {
     const variant = trials.next();
     trials.report(variant, variant === withModes ? 1 : { vector: 3, branching: 4, straight: 2 }[variant.style], 1000);

@@ -1,10 +1,12 @@
 /** Grows the tree of modes from samples, always at the place that saves the most work for the code that it adds. */
 import type { Circuit } from '../circuit/circuit.ts';
+import type { Delta } from '../circuit/deltas.ts';
 import type { Step } from '../circuit/step.ts';
-import type { Expr } from '../graph/expr.ts';
+import { type Expr, isZero } from '../graph/expr.ts';
 import type { Graph } from '../graph/graph.ts';
+import type { Optimisations } from '../optimisations.ts';
 import { machinesIn, stepsOf, TOP } from './machines.ts';
-import { assuming, fieldOf, type MachineModes, type Modes, type SlotField } from './mode.ts';
+import { assuming, fieldOf, forModes, type MachineModes, type Modes, type SlotField, WIDEST_CHOICE } from './mode.ts';
 import type { Samples } from './samples.ts';
 import { type Estimate, Workload } from './workload.ts';
 
@@ -28,7 +30,7 @@ const MOST_MACHINES = 32;
 interface Candidate {
   readonly e: Expr;
   readonly field: SlotField;
-  readonly column: Uint8Array;
+  readonly column: Uint32Array;
   /** How many samples have each value. */
   readonly counts: ReadonlyMap<number, number>;
 }
@@ -50,7 +52,7 @@ interface Leaf extends Estimate {
 }
 
 /** How often a value differs from the one that last followed the same two, as a branch predictor would find. */
-function surprises(column: Uint8Array, rows: readonly number[]): number {
+function surprises(column: Uint32Array, rows: readonly number[]): number {
   const followers = new Map<number, number>();
   let [count, history] = [0, 0];
   for (const row of rows) {
@@ -103,6 +105,11 @@ class Chooser {
       const field = fieldOf(e);
       const column = field && this.#samples.of(field);
       if (!field || !column) return [];
+      if (e.width > WIDEST_CHOICE) {
+        const first = column[rows[0]];
+        const isSolid = (first === 0 || first === 2 ** e.width - 1) && rows.every((row) => column[row] === first);
+        return isSolid ? { e, field, column, counts: new Map([[first, rows.length]]) } : [];
+      }
       for (let i = 0; i < rows.length; i++) tally[column[rows[i]]]++;
       const counts = new Map<number, number>();
       for (let value = 0; value < 1 << e.width; value++) if (tally[value] > 0) counts.set(value, tally[value]);
@@ -190,26 +197,50 @@ function growTree(
   };
 }
 
-/** For the whole step or for each of its machines, whichever is less work. None if they would gain too little. */
-export function chooseModes(
+/** For the whole step or for each of its machines, whichever is less work. */
+function chooseForStage(
   { graph: g, netlist }: Circuit,
   step: Step,
+  stage: number,
   samples: Samples,
   eager: boolean,
-): MachineModes[] | undefined {
-  const general = new Workload(g, step).given([]).work;
+): { machines: MachineModes[]; work: number } {
   const forMachines = (scopes: readonly number[]): { machines: MachineModes[]; work: number } => {
     // Several machines get more code in all than one does, but less for each.
     const room = MOST_CODE / Math.sqrt(scopes.length);
     const trees = stepsOf(netlist, step, scopes).map((own) => growTree(g, own, samples, room, eager));
     return {
-      machines: trees.map(({ modes }, i) => ({ scope: scopes[i], modes })),
+      machines: trees.map(({ modes }, i) => ({ stage, scope: scopes[i], modes })),
       work: trees.reduce((sum, { work }) => sum + work, 0),
     };
   };
   const scopes = machinesIn(netlist, step, eager);
   const divisions = [[TOP]];
   if (scopes.length > (eager ? 1 : 2) && scopes.length <= MOST_MACHINES) divisions.push(scopes);
-  const [best] = divisions.map(forMachines).sort((a, b) => a.work - b.work);
-  return eager || best.work * LEAST_GAIN < general ? best.machines : undefined;
+  return divisions.map(forMachines).sort((a, b) => a.work - b.work)[0];
+}
+
+/**
+ * For the first step of a cascade, and any later one in which only latches follow. The samples are of a circuit at rest,
+ * and so say nothing of the instant at which a derived clock has its edge. None if they would gain too little.
+ */
+export function chooseModes(
+  circuit: Circuit,
+  deltas: readonly Delta[],
+  samples: Samples,
+  optimisations: Optimisations,
+): MachineModes[] | undefined {
+  const { eager } = optimisations;
+  const chosen: MachineModes[] = [];
+  let [before, after] = [0, 0];
+  for (const [stage, delta] of deltas.entries()) {
+    if (stage > 0 && !isZero(delta.fired)) continue;
+    const step = forModes(circuit.graph, delta.step, optimisations);
+    const general = new Workload(circuit.graph, step).given([]).work;
+    const { machines, work } = chooseForStage(circuit, step, stage, samples, eager);
+    if (eager || work < general) chosen.push(...machines);
+    before += general;
+    after += Math.min(work, general);
+  }
+  return eager || after * LEAST_GAIN < before ? chosen : undefined;
 }

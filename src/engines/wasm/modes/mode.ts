@@ -23,15 +23,19 @@ export interface Modes {
 
 /** The modes of one instance and what is in it, less those inner instances that have their own. */
 export interface MachineModes {
+  /** Which step of the rising edge's cascade they are for. */
+  readonly stage: number;
   readonly scope: number;
   readonly modes: Modes;
 }
 
-const WIDEST_FIELD = 8;
+/** Of a wider register, a mode assumes only that it is all zeros or all ones, as the rail of a known value is. */
+export const WIDEST_CHOICE = 8;
 
 export function fieldOf(e: Expr): SlotField | undefined {
   const slot = e.op === 'slice' ? e.args[0] : e;
-  if (slot.op !== 'load' || slot.aux !== STATE || slot.width > 32 || e.width > WIDEST_FIELD) return undefined;
+  if (slot.op !== 'load' || slot.aux !== STATE || slot.width > 32) return undefined;
+  if (e !== slot && e.width > WIDEST_CHOICE) return undefined;
   return [slot.index, slot.width, e === slot ? 0 : e.index, e.width];
 }
 

@@ -2,6 +2,7 @@
  * Estimates what a step would cost if some narrow values were known, without making that step. It is asked thousands
  * of times, so expressions are positions in typed arrays, arguments before their users.
  */
+import { ones } from '../../../values/bits.ts';
 import { expressionsOf, type Step } from '../circuit/step.ts';
 import { coneOf, type Expr, fold, isConst } from '../graph/expr.ts';
 import type { Graph } from '../graph/graph.ts';
@@ -123,7 +124,7 @@ export class Workload {
     }
     const fixed = this.#known[a] ? a : b;
     const isZero = this.#values[fixed] === 0n;
-    if (!this.#known[fixed] || (width > 1 && !isZero)) return -1;
+    if (!this.#known[fixed] || (width > 1 && !isZero && this.#values[fixed] !== ones(width))) return -1;
     return isZero === (op === 'and') ? fixed : a + b - fixed;
   }
 

@@ -3,11 +3,11 @@ import { breakLoops } from '../../../netlist/loops/break-loops.ts';
 import type { Netlist } from '../../../netlist/netlist.ts';
 import { splitHeader, withHeader } from '../../../values/framing.ts';
 import { Circuit, type Force, type Probe } from '../circuit/circuit.ts';
-import { clockedStep } from '../circuit/deltas.ts';
+import { cascade, edgesTo } from '../circuit/deltas.ts';
 import { type Layout, layoutOf } from '../circuit/layout.ts';
 import { ModuleBuilder, type Program } from '../codegen/module-builder.ts';
 import { chooseModes } from '../modes/choose.ts';
-import { forModes, type MachineModes } from '../modes/mode.ts';
+import type { MachineModes } from '../modes/mode.ts';
 import type { Samples } from '../modes/samples.ts';
 import type { Optimisations } from '../optimisations.ts';
 import { Activity } from '../partition/activity.ts';
@@ -43,6 +43,15 @@ export type DetailsOf<K extends ProgramKind> = ReturnType<(typeof GENERATORS)[K]
 
 export interface LoadedProgram<Details> extends Omit<Program<Details>, 'bytes'> {
   readonly module: WebAssembly.Module;
+}
+
+/** What the trials of a cycle loop have found, for the next process to start from. */
+export interface Standing {
+  readonly best: Variant;
+  /** A run has been sampled for modes, whether or not it had any worth trying. */
+  readonly isSampled: boolean;
+  /** Modes that have been chosen, and have not won. A short run may end before they can. */
+  readonly hopeful?: Variant;
 }
 
 /** What has been worked out for one list of forces. */
@@ -134,21 +143,20 @@ export class ProgramLibrary {
     return analysis.survey;
   }
 
-  /** The variant that last won the trials of this cycle loop, in any process. */
-  recall(loop: string): Variant | undefined {
+  /** How the trials of this cycle loop last stood, in any process. */
+  recall(loop: string): Standing | undefined {
     const stored = this.#store?.get(`best ${loop}`);
     return stored && JSON.parse(new TextDecoder().decode(stored));
   }
 
-  remember(loop: string, best: Variant): void {
-    this.#store?.put(`best ${loop}`, new TextEncoder().encode(JSON.stringify(best)));
+  remember(loop: string, standing: Standing): void {
+    this.#store?.put(`best ${loop}`, new TextEncoder().encode(JSON.stringify(standing)));
   }
 
   modesFor(clocks: RunRequest['clocks'], samples: Samples, forces: readonly Force[]): MachineModes[] | undefined {
     const { circuit } = this.#analysisWith(forces);
-    if (circuit.feedback.length > 0) return undefined;
-    const step = forModes(circuit.graph, clockedStep(circuit, clockSlots(circuit, { clocks }), 1), this.optimisations);
-    return chooseModes(circuit, step, samples, this.optimisations.eager);
+    const deltas = cascade(circuit, edgesTo(clockSlots(circuit, { clocks }), 1));
+    return deltas && chooseModes(circuit, deltas, samples, this.optimisations);
   }
 
   #find<D>(name: unknown, store: ProgramStore | undefined, generate: () => Program<D>): LoadedProgram<D> {

@@ -170,9 +170,8 @@ class RunBuilder {
     const stages = stagesOf(module, deltas);
     const stirs = stages.some(({ step }) => [...writtenBy(step)].some((storage) => this.#observed.has(storage)));
     const compile = (step: Step, stage: number): CompiledStep => {
-      const { modes } = this.#request;
-      if (modes && stage === 0 && level === 1)
-        return withModes(module, this.#circuit.netlist, step, modes, this.#signals);
+      const modes = this.#request.modes?.filter((each) => each.stage === stage && level === 1);
+      if (modes?.length) return withModes(module, this.#circuit.netlist, step, modes, this.#signals);
       const banked =
         stage === 0 &&
         module.style === 'vector' &&

@@ -20,9 +20,8 @@ interface Trials {
   best: Variant;
   readonly spentMs: number;
   readonly compileMs: number;
-  readonly recalled: boolean;
-  enter(variant: Variant): void;
-  drop(test: (variant: Variant) => boolean): void;
+  readonly isSampled: boolean;
+  sampled(withModes: Variant | undefined): void;
 }
 
 /** Looks at what a long run does, and enters modes that suit it for the trials. */
@@ -36,7 +35,7 @@ export class Sampler {
   constructor({ optimisations, layout, inParts }: WasmMachine['library'], trials: Trials, expressions: number) {
     const suits =
       optimisations.modes && !inParts && layout.registersEnd <= MOST_STATE_BYTES && expressions <= MOST_EXPRESSIONS;
-    const first = Math.min(FIRST_CHOICE * trials.compileMs, LATEST_FIRST_MS) * (trials.recalled ? LATER_CHOICE : 1);
+    const first = Math.min(FIRST_CHOICE * trials.compileMs, LATEST_FIRST_MS) * (trials.isSampled ? LATER_CHOICE : 1);
     this.#trials = trials;
     this.#eager = suits && optimisations.eager;
     this.#deadline = suits ? first : Number.POSITIVE_INFINITY;
@@ -57,9 +56,8 @@ export class Sampler {
     const trials = this.#trials;
     const modes = library.modesFor(clocks, this.#samples, machine.forces);
     const variant = { style: trials.best.style === 'straight' ? 'straight' : 'branching', modes } as const;
-    if (modes) trials.drop((older) => older.modes !== undefined);
     if (this.#eager) trials.best = variant;
-    else if (modes) trials.enter(variant);
+    else trials.sampled(modes && variant);
     this.#samples = undefined;
     this.#eager = false;
     this.#deadline *= LATER_CHOICE;

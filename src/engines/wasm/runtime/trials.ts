@@ -39,12 +39,14 @@ export class Trials {
   spentMs = 0;
   /** About what it takes to compile the loop once. */
   readonly compileMs: number;
-  /** An earlier process had found the first `best`. */
-  readonly recalled: boolean;
+  /** A run has been sampled for modes, in this process or an earlier one. */
+  isSampled: boolean;
   readonly sampler: Sampler;
   readonly #library: ProgramLibrary;
   readonly #key: string;
   readonly #untried: Style[];
+  /** An earlier process has tried the styles. */
+  readonly #isRecalled: boolean;
   #cold: number;
   #challengers: Challenger[] = [];
   /** Milliseconds a step in the best variant's latest slices. */
@@ -57,8 +59,9 @@ export class Trials {
     this.#library = library;
     this.#key = key;
     this.compileMs = FIRST_TRIAL_MS + TRIAL_MS_AN_EXPRESSION * expressions;
-    this.best = recalled ?? { style: library.inParts ? 'parts' : styles[0] };
-    this.recalled = recalled !== undefined;
+    this.best = recalled?.best ?? { style: library.inParts ? 'parts' : styles[0] };
+    this.#isRecalled = recalled !== undefined;
+    this.isSampled = recalled?.isSampled ?? false;
     this.sampler = new Sampler(library, this, expressions);
     this.hot = eager;
     this.#cold = STEPS_AN_EXPRESSION * (library.inParts ? Math.min(expressions, LOOP_AROUND_PARTS) : expressions);
@@ -67,12 +70,13 @@ export class Trials {
         (this.best.modes || style !== this.best.style) && (style !== 'parts' || expressions >= FEWEST_FOR_PARTS),
     );
     if (!library.inParts) this.widen();
+    if (recalled?.hopeful) this.#enter(recalled.hopeful, this.compileMs);
   }
 
   /** Enters the other styles. They are slow to compile for a design in parts, so that waits until it proves busy. */
   widen(): void {
-    const due = this.spentMs + this.compileMs * (this.recalled ? SECOND_CHANCE : 1);
-    for (const style of this.#untried.splice(0)) this.enter({ style }, due);
+    const due = this.spentMs + this.compileMs * (this.#isRecalled ? SECOND_CHANCE : 1);
+    for (const style of this.#untried.splice(0)) this.#enter({ style }, due);
   }
 
   warm(work: number): void {
@@ -80,7 +84,22 @@ export class Trials {
     this.hot ||= this.#cold < 0;
   }
 
-  enter(variant: Variant, due: number = this.spentMs): void {
+  /** Takes what a sampling has found, in place of any earlier modes that have not won. */
+  sampled(withModes: Variant | undefined): void {
+    this.isSampled = true;
+    if (withModes) {
+      this.drop(({ modes }) => modes !== undefined);
+      this.#enter(withModes, this.spentMs);
+    }
+    this.#remember();
+  }
+
+  #remember(): void {
+    const hopeful = this.#challengers.find(({ variant }) => variant.modes)?.variant;
+    this.#library.remember(this.#key, { best: this.best, isSampled: this.isSampled, hopeful });
+  }
+
+  #enter(variant: Variant, due: number): void {
     this.#challengers.push({ variant, due, patience: 4, wins: 0 });
   }
 
@@ -104,8 +123,7 @@ export class Trials {
   report(variant: Variant, milliseconds: number, steps: number): void {
     const pace = milliseconds / steps;
     const settledAt = SETTLED * this.compileMs;
-    if (this.spentMs < settledAt && this.spentMs + milliseconds >= settledAt)
-      this.#library.remember(this.#key, this.best);
+    if (this.spentMs < settledAt && this.spentMs + milliseconds >= settledAt) this.#remember();
     this.spentMs += milliseconds;
     const challenger = this.#challengers.find((each) => each.variant === variant);
     if (!challenger) {
@@ -120,7 +138,7 @@ export class Trials {
     this.drop((other) => other === variant);
     this.#challengers.push({ ...challenger, variant: this.best, wins: 0 });
     this.best = variant;
-    this.#library.remember(this.#key, variant);
+    this.#remember();
   }
 }
 
