@@ -12,14 +12,16 @@ const LARGEST_HELD = 2 ** 30;
 /** A file that is only being added to is held in memory up to this size. */
 const SPOOLED_FROM = 2 ** 19;
 
+const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset);
+
 /** The bytes of a file, which all its handles share. */
 export class Content {
   /** What follows the spooled bytes: the first `length` of these. */
   bytes: Uint8Array;
+  /** Of `bytes`. */
+  view: DataView;
   length: number;
   readonly #name: string;
-  #viewed: Uint8Array | undefined;
-  #view: DataView | undefined;
   #spooled = 0;
   #spool: Spool | undefined;
   #openSpool: (() => Spool | undefined) | undefined;
@@ -27,14 +29,9 @@ export class Content {
   constructor(name: string, bytes: Uint8Array, openSpool?: () => Spool | undefined) {
     this.#name = name;
     this.bytes = bytes;
+    this.view = viewOf(bytes);
     this.length = bytes.length;
     this.#openSpool = openSpool;
-  }
-
-  get view(): DataView {
-    const { bytes } = this;
-    if (this.#viewed !== bytes) [this.#viewed, this.#view] = [bytes, new DataView(bytes.buffer, bytes.byteOffset)];
-    return this.#view as DataView;
   }
 
   get size(): number {
@@ -50,13 +47,17 @@ export class Content {
       spool.append(this.bytes.subarray(0, this.length));
       [this.#spool, this.#spooled, this.length] = [undefined, 0, this.size];
       this.bytes = spool.recall();
+      this.view = viewOf(this.bytes);
     }
     return this.bytes.subarray(0, this.length);
   }
 
   /** Sees that so many bytes fit after `length`. */
   makeRoom(count: number): void {
-    if (this.length + count <= this.bytes.length) return;
+    if (this.length + count > this.bytes.length) this.#spoolOrGrow(count);
+  }
+
+  #spoolOrGrow(count: number): void {
     if (this.length >= SPOOLED_FROM && this.#openSpool) this.#spoolHeld(this.#openSpool);
     const end = this.length + count;
     if (end <= this.bytes.length) return;
@@ -64,6 +65,7 @@ export class Content {
     const larger = new Uint8Array(Math.min(2 * end, LARGEST_HELD));
     larger.set(this.bytes.subarray(0, this.length));
     this.bytes = larger;
+    this.view = viewOf(larger);
   }
 
   /** Makes so many bytes from a position part of the file, and gives where in `bytes` they begin. */

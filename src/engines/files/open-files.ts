@@ -11,12 +11,6 @@ export interface FileSystem {
   allow?(name: string): void;
 }
 
-/** Lays values out in up to `most` bytes, and gives where it has ended, or -1 if it cannot. */
-export interface ByteWriter<Values> {
-  readonly most: number;
-  write(values: Values, bytes: DataView, start: number): number;
-}
-
 export class OpenFile {
   readonly name: string;
   /** As for C's `fopen`. */
@@ -72,16 +66,17 @@ export class OpenFile {
     for (let at = 0; at < text.length; at++) bytes[start + at] = text.charCodeAt(at);
   }
 
-  /** Gives false, and writes nothing, if it cannot be done at the end of the file. */
-  append<Values>(writer: ByteWriter<Values>, values: Values): boolean {
+  /** For a writer that fills in up to `most` bytes itself, and then calls `endAt`. None unless it is at the file's end. */
+  roomAtEnd(most: number): Content | undefined {
     const content = this.#content;
-    if (!this.#appends && this.position !== content.size) return false;
-    content.makeRoom(writer.most);
-    const end = writer.write(values, content.view, content.length);
-    if (end < 0) return false;
-    content.length = end;
-    this.position = content.size;
-    return true;
+    if (!this.#appends && this.position !== content.size) return undefined;
+    content.makeRoom(most);
+    return content;
+  }
+
+  endAt(length: number): void {
+    this.#content.length = length;
+    this.position = this.#content.size;
   }
 
   /** Moves past so many bytes, and gives where they go. */

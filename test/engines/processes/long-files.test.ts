@@ -31,6 +31,17 @@ test('a file gets what standard output does, for every radix, width and padding'
   expect(log).toContain('<-00000000100>\n');
 });
 
+test('text that looks like code, a changing descriptor and a closed file are taken as they come', async () => {
+  const { printed, log, files } = await outcomeOf(`f = $fopen("log", "w"); g = $fopen("other", "w");
+    for (int i = 0; i < 6; i++) begin
+      if (i == 4) $fclose(g);
+      $fwrite(i == 5 ? 1 : i % 2 ? g : f, "\\"});\${%0d}\\377 %m\\n", i);
+    end`);
+  expect(log).toBe([0, 2, 4].map((i) => `"});\${${i}}\xff tb\n`).join(''));
+  expect(printed).toContain('{5}');
+  expect(files).toContain('other');
+});
+
 const LINES = 200_000;
 const FILL = `f = $fopen("log", "w"); for (int i = 0; i < ${LINES}; i++) $fdisplay(f, "line %8h of many", i);`;
 const TEXT = Array.from({ length: LINES }, (_, at) => `line ${at.toString(16).padStart(8, '0')} of many\n`).join('');

@@ -13,6 +13,9 @@ import { assignTo, type ScanSource, type ScanTarget, scan, sourceOfText } from '
 /** A descriptor with bit 31 set names one file. Any other is a set of channels, of which bit 0 is standard output. */
 const SINGLE = 1 << 31;
 export const STANDARD_OUTPUT = 1;
+
+/** What printing a line costs, where a pass of a loop costs 1. */
+export const PRINT_COST = 50;
 const [OUTPUT, ERROR] = [SINGLE | 1, SINGLE | 2];
 const LAST_CHANNEL = 30;
 const END_OF_FILE = -1;

@@ -3,20 +3,16 @@
 import { type Builtin, pathOf, type Scope } from '../../../compiler/design/design.ts';
 import { rootOf } from '../../../compiler/design/walk.ts';
 import { type BuiltinTable, implement } from '../../../compiler/values/builtin-table.ts';
-import { decoded, formatSteps, formatter, joined, textOf } from '../../../compiler/values/format.ts';
-import { byteFormatOf } from '../../../compiler/values/format-bytes.ts';
+import { decoded, type FormatStep, formatSteps, formatter, joined, textOf } from '../../../compiler/values/format.ts';
 import type { Value } from '../../../compiler/values/value.ts';
-import type { OpenFile } from '../../files/open-files.ts';
 import type { ProcessMachine } from '../runtime/machine.ts';
 import { exitProgram } from '../runtime/programs.ts';
 import { Reaction } from '../runtime/scheduler.ts';
 import { HALT, type WaitQueue } from '../runtime/threads.ts';
-import { isOpen, onlyFileOf, STANDARD_OUTPUT, writeTo } from './files.ts';
+import { filePrinter } from './file-printer.ts';
+import { isOpen, PRINT_COST, STANDARD_OUTPUT, writeTo } from './files.ts';
 
 type Table = BuiltinTable<ProcessMachine>;
-
-/** What printing a line costs, where a pass of a loop costs 1. */
-const PRINT_COST = 50;
 
 const MONITOR = {};
 
@@ -28,22 +24,13 @@ function printer(
   call: Builtin,
   machine: ProcessMachine,
   toFile: boolean,
-  radix: string,
-  end: string,
+  steps: readonly FormatStep[],
 ): (values: readonly Value[]) => void {
-  const steps = [...formatSteps(call, toFile ? 1 : 0, radix || 'd'), end];
   const format = joined(steps);
-  const asBytes = toFile ? byteFormatOf(steps) : undefined;
   const { scheduler } = machine;
-  let [lastDescriptor, file]: [number, OpenFile | undefined] = [0, undefined];
   return (values) => {
     scheduler.fuel -= PRINT_COST;
     const descriptor = toFile ? (values[0] as number) : STANDARD_OUTPUT;
-    if (asBytes !== undefined) {
-      if (descriptor !== lastDescriptor || file?.isOpen === false) file = onlyFileOf(descriptor, machine);
-      lastDescriptor = descriptor;
-      if (file?.append(asBytes, values)) return;
-    }
     writeTo(descriptor, format(values, machine), call, machine);
   };
 }
@@ -87,14 +74,16 @@ const FAMILIES: Table = Object.fromEntries(
       ['', 'b', 'o', 'h'].map((radix): [string, Table[string]] => [
         `$${file}${task}${radix}`,
         (call, machine) => {
-          const print = printer(call, machine, file !== '', radix, task === 'write' ? '' : '\n');
+          const steps = [...formatSteps(call, file ? 1 : 0, radix || 'd'), task === 'write' ? '' : '\n'];
+          const print = printer(call, machine, file !== '', steps);
           if (task === 'monitor') return monitoring(print, file !== '', machine);
           if (task === 'strobe')
             return implement((values: () => Value[]) => void machine.scheduler.postponed.push(() => print(values())));
-          return implement((...values: Value[]) => {
+          const general = implement((...values: Value[]) => {
             print(values);
             machine.stopIfFinished();
           });
+          return file ? filePrinter(steps, call.args.length, general, machine) : general;
         },
       ]),
     ),
