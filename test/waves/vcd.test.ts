@@ -104,7 +104,8 @@ describe('a choice of signals', () => {
   });
 
   test('takes a large memory that it names', async () => {
-    expect(Object.keys((await recorded(idle, { signals: ['big_ram'] })).declared)).toHaveLength(64);
+    for (const signals of [['big_ram'], ['big_ram', 'sampler.big_ram[3]', 'big_ram']])
+      expect(Object.keys((await recorded(idle, { signals })).declared)).toHaveLength(64);
   });
 
   test.each([
