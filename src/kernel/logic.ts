@@ -114,6 +114,15 @@ export interface Pace {
   readonly gap: number;
 }
 
+/** A variable of a VCD: a signal, or those of its bits that are a member of a struct. Bits that float are written as z. */
+export interface TextVariable {
+  readonly signal: LogicSignal;
+  readonly low: number;
+  readonly width: number;
+  /** Its identifier, of at most five characters. */
+  readonly code: string;
+}
+
 /**
  * A `Tap` whose changes are already the lines of a Value Change Dump. A block's head starts with the step's number and
  * the length of its text, as little-endian 32-bit numbers. In a run that was given a `Pace`, each block has its time
@@ -195,8 +204,8 @@ export interface Logic {
   readonly edges?: EdgeEngine;
   /** Without it the kernel watches the signals and reads them itself. */
   tap?(signals: readonly LogicSignal[]): Tap;
-  /** `codes` are the signals' VCD identifiers, of at most five characters. `pace` is asked before each run. */
-  textTap?(signals: readonly LogicSignal[], codes: readonly string[], pace: () => Pace | undefined): TextTap;
+  /** `pace` is asked before each run. */
+  textTap?(variables: readonly TextVariable[], pace: () => Pace | undefined): TextTap;
   /**
    * Whether `textTap` takes this signal. Logic that has this logs no run of edges to any other tap, so a waveform
    * may have one of each.

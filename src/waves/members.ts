@@ -1,6 +1,6 @@
 /**
- * Adds the changes of structs' members to the text of a VCD. Engines write that text themselves and know no types, so
- * it is done to their lines: each change of a struct is followed by those of its members that differ.
+ * Adds the changes of structs' members to the text of a VCD, for signals whose tap does not write them. It is done to
+ * the lines: each change of a struct is followed by those of its members that differ.
  */
 
 export interface MemberBits {
@@ -43,6 +43,10 @@ export class MemberLines {
       struct.members.push({ low: member.low, width: member.width, tail });
       struct.room += 1 + member.width + tail.length;
     }
+  }
+
+  remove(code: string): void {
+    if (this.#structs.size > 0) this.#structs.delete(keyOf(new TextEncoder().encode(code), 0, code.length));
   }
 
   /** `lines` are whole. The result is valid until the next call. */

@@ -271,8 +271,6 @@ class Recorder implements VcdRecording, WaveformWriter {
       const port = mounted.ports.get(signal);
       return port?.port.direction === 'inout' ? port : undefined;
     };
-    // The logs of two taps could not be put in order after a run of edges.
-    const isAllText = textTap !== undefined && chosen.every((signal) => !signal.driven || inoutOf(signal));
     const text = new TextTrack(this.#writer, mounted, () => this.#stamp());
     const entries = new EntryTrack(this.#writer, mounted, () => this.#stamp());
     for (const signal of chosen) {
@@ -281,7 +279,8 @@ class Recorder implements VcdRecording, WaveformWriter {
       // Whether it floats depends on the board as well as on the design.
       if (port)
         this.#waiting.push(this.#declare({ kind: 'pins', name: path, pins: port.pins, analogue: false }) as Track);
-      else ((hasText?.(signal) ?? isAllText) ? text : entries).declare(path, signal, mounted.shapeOf(signal));
+      else
+        ((hasText?.(signal) ?? textTap !== undefined) ? text : entries).declare(path, signal, mounted.shapeOf(signal));
     }
     return () => {
       const stops = [text.start(), entries.start()];

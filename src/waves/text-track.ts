@@ -31,8 +31,10 @@ export class TextTrack {
   }
 
   declare(path: string, signal: LogicSignal, shape: Shape | undefined): void {
-    const { net, home = signal, width, range } = signal;
-    const key = net !== undefined && this.#writer.canSeparate && !this.#forcedNets.has(net) ? net : home;
+    const { net, home = signal, width, range, driven } = signal;
+    // Names with one value may differ in where they float.
+    const isShared = net !== undefined && !driven && this.#writer.canSeparate && !this.#forcedNets.has(net);
+    const key = isShared ? net : home;
     const known = this.#nets.get(key);
     const variable = this.#writer.declare(path, width, { range, shape }, known?.variable);
     if (known) known.names.push(signal);
@@ -60,9 +62,10 @@ export class TextTrack {
       pace = gap && kernel.epoch === 0n && first >= 1e8 ? { first, gap } : undefined;
       return pace;
     };
-    const signals = nets.map(({ names }) => names[0]);
-    const codes = nets.map(({ variable }) => variable.code);
-    const tap = logic.textTap?.(signals, codes, paceOfRun) as TextTap;
+    const variables = nets.flatMap(({ names: [signal], variable }) =>
+      this.#writer.withMembers(variable).map((bits) => ({ ...bits, signal })),
+    );
+    const tap = logic.textTap?.(variables, paceOfRun) as TextTap;
     this.#stopTap = this.#mounted.addRecording({
       isPassive: true,
       poll: () => {

@@ -99,6 +99,13 @@ export class VcdWriter {
     return this.#assign(declaration, variable);
   }
 
+  /** A variable and all the members in it, for a caller that from now on writes their lines too. */
+  withMembers({ code, width }: VcdVariable): MemberBits[] {
+    this.#members.remove(code);
+    const members = (this.#declarations.get(code) as Declaration[]).flatMap(({ members }) => members);
+    return [{ code, low: 0, width }, ...members];
+  }
+
   get canSeparate(): boolean {
     return this.#sink.rewritable === true;
   }

@@ -56,6 +56,41 @@ test.each([
   for (const name in expected) expect(changes[name].join(';'), name).toBe(expected[name].join(';'));
 });
 
+const WIDTHS = [1, 5, 32, 33, 64, 70, 128];
+
+test('bits that float are z, at every width and in the members of a struct', async () => {
+  const design = await compiled(`
+    module top (input clk);
+      reg [127:0] state = 1;
+      always @(posedge clk) state <= state * 128'h${MULTIPLIER.toString(16)} + 1;
+      ${WIDTHS.map(
+        (width) => `wire [${width - 1}:0] bus${width};
+          assign bus${width}[0] = state[101] ? state[0] : 1'bz;
+          ${width > 1 ? `assign bus${width}[${width - 1}:1] = state[100] ? state[${width - 1}:1] : 'z;` : ''}`,
+      ).join('\n')}
+      wire struct packed { logic [39:0] high; logic [28:0] low; logic flag; } fields = bus70;
+    endmodule`);
+  const { changes } = await recorded((sim) => sim.clock(sim.add(design).clk, '10ns').tick(200));
+  const states = [1n];
+  while (states.length <= 200) states.push(BigInt.asUintN(128, states.at(-1) * MULTIPLIER + 1n));
+  const changesOf = (low, width) =>
+    states
+      .map((state, cycle) => {
+        const digit = (bit) => ((state >> (bit ? 100n : 101n)) & 1n ? (state >> BigInt(bit)) & 1n : 'z');
+        const digits = Array.from({ length: width }, (_, i) => digit(low + width - 1 - i)).join('');
+        return [cycle && ns(10 * cycle - 5), digits.includes('z') ? digits : BigInt(`0b${digits}`)];
+      })
+      .filter(([, value], i, all) => value !== all[i - 1]?.[1]);
+  const expected = [
+    ...WIDTHS.map((width) => [`bus${width}`, 0, width]),
+    ['fields.high', 30, 40],
+    ['fields.low', 1, 29],
+    ['fields.flag', 0, 1],
+  ];
+  for (const [name, low, width] of expected)
+    expect(changes[`top.${name}`].join(';'), name).toBe(changesOf(low, width).join(';'));
+});
+
 const copies = once(() =>
   compiled(`
   module top (input clk, output [3:0] second);

@@ -102,14 +102,10 @@ export class MixedLogic extends ProcessLogic {
     this.#accelerator = this.accelerator as NetlistAccelerator;
     this.edges = new BoardEdges(this.#accelerator, division.delay === 0);
     if (this.ports.length > 0) return;
-    this.hasText = (signal) => {
-      const own = this.#inNetlist(signal);
-      return !own.driven && !isOfProcesses(own);
-    };
-    this.textTap = (signals, codes, pace) =>
+    this.hasText = (signal) => !isOfProcesses(this.#inNetlist(signal));
+    this.textTap = (variables, pace) =>
       this.#accelerator.logic.textTap(
-        signals.map((signal) => this.#inNetlist(signal)),
-        codes,
+        variables.map((variable) => ({ ...variable, signal: this.#inNetlist(variable.signal) })),
         pace,
       );
   }

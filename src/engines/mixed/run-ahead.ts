@@ -180,6 +180,6 @@ export class RunAhead {
   /** A log gives each step one time, and a waveform can take the log of only one tap, which is its tap of text. */
   #canLog(): boolean {
     const { taps } = this.#logic.edges;
-    return taps.length === 0 || (this.#delay === 0 && taps.every(({ request }) => request.codes !== undefined));
+    return taps.length === 0 || (this.#delay === 0 && taps.every(({ request }) => request.lines !== undefined));
   }
 }

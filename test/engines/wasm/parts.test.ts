@@ -101,7 +101,7 @@ test('a design in parts compiles no jump for its short pauses, and does for a lo
 });
 
 test('a design in parts is traced as it is when every signal is looked at', async () => {
-  // More than 64 blocks of state, and a chain that reads them all.
+  // Many blocks of state, a chain that reads them all, gated clocks, and memories of each size of word.
   const { netlist } = await elaborated(`
     module top(input clk, output [7:0] total);
       reg [6:0] turn = 0;
@@ -113,6 +113,12 @@ test('a design in parts is traced as it is when every signal is looked at', asyn
         wire [7:0] sum = sums[n] + (word[7:0] ^ word[511:504]);
         always @(posedge clk) if (turn == n) word <= {word[7:0] + 8'd1, word[511:8]};
         assign sums[n + 1] = sum;
+        wire gated = clk & (turn == n);
+      end
+      for (genvar w = 3; w < 100; w = 2 * w + 5) begin : memory
+        reg [w-1:0] words [0:6];
+        wire [w-1:0] chosen = words[turn[6:4]];
+        always @(posedge clk) words[turn[2:0]] <= {13{total ^ turn}};
       end
     endmodule`);
   const folder = mkdtempSync(join(tmpdir(), 'parts-'));

@@ -1,30 +1,40 @@
 /**
  * Writes the changes of signals as the lines of a Value Change Dump, several times quicker than JavaScript can.
  *
- * The generated logic only stores each value beside the others of its kind, single bits packed into words. Three small
+ * The generated logic only stores each value beside the others of its kind, single bits packed into words. Small
  * functions compare many at once with a copy, and loop over those that differ, taking each line's end from a table. So
  * a signal that stands still costs a store, and the code stays small enough for the processor's cache.
  */
 import { entriesFor } from '../../../values/bits.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Assign } from '../circuit/step.ts';
-import { type Expr, PRIVATE } from '../graph/expr.ts';
+import { type Expr, isOnes, PRIVATE } from '../graph/expr.ts';
+import type { Graph } from '../graph/graph.ts';
 import { type Limbs, widthOf } from '../graph/limbs.ts';
 import { compileStep } from './compile-step.ts';
 import { FunctionBuilder } from './function-builder.ts';
 import type { ModuleBuilder } from './module-builder.ts';
 
 export interface CodedValue {
+  /** Its limbs. If it may float, those bits are 0 in them, and as many limbs follow in which those are 1. */
   readonly operands: Limbs;
+  readonly width: number;
+  readonly mayFloat: boolean;
   /** The VCD identifier, of at most five characters. */
   readonly code: string;
+}
+
+export function codedValue(g: Graph, code: string, value: Limbs, driven: Limbs | undefined): CodedValue {
+  const width = widthOf(value);
+  if (!driven || driven.every(isOnes)) return { code, width, mayFloat: false, operands: value };
+  const operands = [...value.map((limb, i) => g.and(limb, driven[i])), ...driven.map((limb) => g.not(limb))];
+  return { code, width, mayFloat: true, operands };
 }
 
 /** Stores are eight bytes at a time, so this much past the text's end may be overwritten. */
 export const TEXT_OVERRUN = 40;
 
-export const lineBytes = ({ operands, code }: CodedValue): number =>
-  (widthOf(operands) === 1 ? 2 : widthOf(operands) + 3) + code.length;
+export const lineBytes = ({ width, code }: CodedValue): number => (width === 1 ? 2 : width + 3) + code.length;
 
 const littleEndian = (text: string): bigint =>
   [...text].reduceRight((rest, letter) => (rest << 8n) | BigInt(letter.charCodeAt(0)), 0n);
@@ -57,7 +67,7 @@ export class VcdLines {
   readonly #module: ModuleBuilder;
   readonly #everything: Expr;
   readonly #spelling: number;
-  readonly #functions: Record<'bits' | 'vectors' | 'wide', number>;
+  readonly #functions: Record<'bits' | 'vectors' | 'wide' | 'floating', number>;
 
   /** The slots hold the address of the text's end, and whether every value is to be written, changed or not. */
   constructor(module: ModuleBuilder, end: Expr, everything: Expr) {
@@ -70,7 +80,12 @@ export class VcdLines {
       body.call(this, fn.getSlot(end).set(at), at);
       return module.add(fn.setSlot(end, () => fn.get(at)));
     };
-    this.#functions = { bits: add(this.#bits), vectors: add(this.#vectors), wide: add(this.#wide) };
+    this.#functions = {
+      bits: add(this.#bits),
+      vectors: add(this.#vectors),
+      wide: add(this.#wide),
+      floating: add(this.#floating),
+    };
   }
 
   /** Returns what emits the code that computes these values and writes those that have changed. */
@@ -89,7 +104,7 @@ export class VcdLines {
       }
     };
     const between = (least: number, most: number): CodedValue[] =>
-      values.filter(({ operands }) => widthOf(operands) >= least && widthOf(operands) <= most);
+      values.filter(({ width, mayFloat }) => !mayFloat && width >= least && width <= most);
     const valuesOf = (some: readonly CodedValue[]): Expr[] => some.map(({ operands }) => operands[0]);
     for (const bits of inRunsOf(BITS_A_CALL, between(1, 1))) {
       const lines = bits.map(({ code }) => `0${code}\n`);
@@ -99,10 +114,10 @@ export class VcdLines {
       const lines = vectors.map(({ code }) => ` ${code}\n`);
       call(this.#functions.vectors, 2 * VECTOR_COPY, valuesOf(vectors), lines, vectors.length);
     }
-    for (const { operands, code } of between(33, Number.POSITIVE_INFINITY)) {
-      const entries = entriesFor(widthOf(operands));
-      call(this.#functions.wide, 8 * entries, operands, [` ${code}\n`], entries);
-    }
+    for (const { operands, width, code } of between(33, Number.POSITIVE_INFINITY))
+      call(this.#functions.wide, 8 * entriesFor(width), operands, [` ${code}\n`], entriesFor(width));
+    for (const { operands, width, code } of values.filter(({ mayFloat }) => mayFloat))
+      call(this.#functions.floating, 16 * entriesFor(width), operands, [`${width > 1 ? ' ' : ''}${code}\n`], width);
     const step = compileStep(module, { assigns, actions: [] });
     return (fn) => {
       step.emit(fn);
@@ -188,28 +203,78 @@ export class VcdLines {
     });
   }
 
-  /** One value of `COUNT` words, low first, and straight after it its copy. */
-  #wide(fn: FunctionBuilder, at: number): void {
-    const [word, top, copy, changed] = [0, 0, 0, 0].map(() => fn.freshLocal(wasm.I32));
-    fn.get(VALUES).tee(word).set(top).getSlot(this.#everything).set(changed);
-    fn.get(COUNT).constant(2).numeric('shl').get(VALUES).numeric('add').set(copy);
+  /** Returns from the function if some words are as their copy, which follows them. Otherwise it renews the copy. */
+  #returnIfSame(fn: FunctionBuilder, pushBytes: () => FunctionBuilder): void {
+    const [word, end, copy, changed] = [0, 0, 0, 0].map(() => fn.freshLocal(wasm.I32));
+    fn.get(VALUES).set(word).getSlot(this.#everything).set(changed);
+    pushBytes().get(VALUES).numeric('add').tee(end).set(copy);
     fn.block(wasm.LOOP, () => {
       fn.get(word).load(4, 0).get(copy).load(4, 0).numeric('xor').get(changed).numeric('or').set(changed);
       fn.get(copy).get(word).load(4, 0).store(4, 0);
-      fn.get(word).get(top).get(word).load(4, 0).op(wasm.SELECT).set(top);
       for (const address of [word, copy]) fn.get(address).constant(4).numeric('add').set(address);
-      fn.get(COUNT).constant(1).numeric('sub').tee(COUNT).op(wasm.BR_IF, 0);
+      fn.get(word).get(end).numeric('ne').op(wasm.BR_IF, 0);
     });
-    fn.get(changed).block(wasm.IF, () => {
-      this.#appendDigits(fn.get(top).load(4, 0), at, true);
-      fn.block(wasm.LOOP, () => {
-        fn.get(top).get(VALUES).numeric('ne');
-        fn.block(wasm.IF, () => {
-          this.#appendDigits(fn.get(top).constant(4).numeric('sub').tee(top).load(4, 0), at, false);
-          fn.op(wasm.BR, 1);
-        });
+    fn.get(changed).numeric('eqz');
+    fn.block(wasm.IF, () => fn.op(wasm.RETURN));
+  }
+
+  /** Writes the number whose words lie from `VALUES` on, low first. */
+  #appendNumber(fn: FunctionBuilder, at: number, pushBytes: () => FunctionBuilder): void {
+    const top = fn.freshLocal(wasm.I32);
+    const stepDown = (): FunctionBuilder => fn.get(top).constant(4).numeric('sub').tee(top);
+    pushBytes().get(VALUES).numeric('add').set(top);
+    fn.block(wasm.LOOP, () => {
+      stepDown().load(4, 0).numeric('eqz');
+      fn.get(top).get(VALUES).numeric('ne').numeric('and').op(wasm.BR_IF, 0);
+    });
+    this.#appendDigits(fn.get(top).load(4, 0), at, true);
+    fn.block(wasm.LOOP, () => {
+      fn.get(top).get(VALUES).numeric('ne');
+      fn.block(wasm.IF, () => {
+        this.#appendDigits(stepDown().load(4, 0), at, false);
+        fn.op(wasm.BR, 1);
       });
-      this.#append(fn.get(TABLE).load(8, 0), at);
+    });
+  }
+
+  /** One value of `COUNT` words. */
+  #wide(fn: FunctionBuilder, at: number): void {
+    const pushBytes = (): FunctionBuilder => fn.get(COUNT).constant(2).numeric('shl');
+    this.#returnIfSame(fn, pushBytes);
+    this.#appendNumber(fn, at, pushBytes);
+    this.#append(fn.get(TABLE).load(8, 0), at);
+  }
+
+  /** One value of `COUNT` bits: its words, and then as many that mark the bits that are z. */
+  #floating(fn: FunctionBuilder, at: number): void {
+    const [size, word, floats] = [0, 0, 0].map(() => fn.freshLocal(wasm.I32));
+    fn.get(COUNT).constant(31).numeric('add').constant(5).numeric('shru').constant(2).numeric('shl').set(size);
+    this.#returnIfSame(fn, () => fn.get(size).constant(1).numeric('shl'));
+    fn.get(COUNT).constant(1).numeric('eq').set(floats);
+    fn.block(wasm.LOOP, () => {
+      fn.get(VALUES).get(size).numeric('add').get(word).numeric('add').load(4, 0).get(floats).numeric('or').set(floats);
+      fn.get(word).constant(4).numeric('add').tee(word).get(size).numeric('ne').op(wasm.BR_IF, 0);
+    });
+    fn.get(floats).numeric('eqz');
+    fn.block(wasm.IF, () => this.#appendNumber(fn, at, () => fn.get(size)));
+    fn.get(floats).block(wasm.IF, () => this.#appendStates(fn, at, size));
+    this.#append(fn.get(TABLE).load(8, 0), at);
+  }
+
+  /** Writes `COUNT` digits one by one. The local `size` has the bytes from a bit to that which says whether it is z. */
+  #appendStates(fn: FunctionBuilder, at: number, size: number): void {
+    const word = fn.freshLocal(wasm.I32);
+    const bitOfWord = (): FunctionBuilder => fn.load(4, 0).get(COUNT).numeric('shru').constant(1).numeric('and');
+    fn.get(at).constant('b'.charCodeAt(0)).store(1, 0);
+    fn.get(COUNT).constant(1).numeric('ne').get(at).numeric('add').set(at);
+    fn.block(wasm.LOOP, () => {
+      fn.get(COUNT).constant(1).numeric('sub').tee(COUNT).constant(5).numeric('shru').constant(2).numeric('shl');
+      fn.get(VALUES).numeric('add').set(word);
+      fn.get(at).constant('z'.charCodeAt(0)).get(word);
+      bitOfWord().constant('0'.charCodeAt(0)).numeric('add').get(word).get(size).numeric('add');
+      bitOfWord().op(wasm.SELECT).store(1, 0);
+      fn.get(at).constant(1).numeric('add').set(at);
+      fn.get(COUNT).op(wasm.BR_IF, 0);
     });
   }
 }

@@ -31,8 +31,8 @@ const GENERATORS = {
   read: (module: ModuleBuilder, circuit: Circuit, probe: Probe) => addReader(module, circuit, probe),
   readKept: (module: ModuleBuilder, circuit: Circuit, { probe, kept }: { probe: Probe; kept: PartsDetails['kept'] }) =>
     addReader(module, circuit, probe, kept),
-  tap: (module: ModuleBuilder, circuit: Circuit, request: TapRequest & { isQuiet: boolean }) =>
-    addTap(module, circuit, request, request.isQuiet),
+  tap: (module: ModuleBuilder, circuit: Circuit, request: TapRequest & { inParts: boolean }) =>
+    addTap(module, circuit, request, request.inParts),
   run: (module: ModuleBuilder, circuit: Circuit, request: RunRequest) => addRun(module, circuit, request),
   jump: (module: ModuleBuilder, circuit: Circuit, request: RunRequest) => addJump(module, circuit, request),
 };

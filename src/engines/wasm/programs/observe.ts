@@ -1,5 +1,5 @@
 /** The programs that look at signals. Nothing but state is ever stored, so a look computes the signal afresh. */
-import { TEXT_BLOCK_HEAD } from '../../../kernel/logic.ts';
+import { TEXT_BLOCK_HEAD, type TextVariable } from '../../../kernel/logic.ts';
 import { entriesFor } from '../../../values/bits.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Circuit, Probe } from '../circuit/circuit.ts';
@@ -7,11 +7,13 @@ import { type Action, assigning } from '../circuit/step.ts';
 import { compileStep, stepFunction } from '../codegen/compile-step.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
 import type { ModuleBuilder } from '../codegen/module-builder.ts';
-import { type CodedValue, lineBytes, TEXT_OVERRUN, VcdLines } from '../codegen/vcd-lines.ts';
+import { operandsOf, type SignalLog, type Traced } from '../codegen/signal-log.ts';
+import { type CodedValue, codedValue, lineBytes, TEXT_OVERRUN, VcdLines } from '../codegen/vcd-lines.ts';
 import { addStamp } from '../codegen/vcd-stamps.ts';
 import { dependentsOf, type Expr, PRIVATE } from '../graph/expr.ts';
-import { type Limbs, widthOf } from '../graph/limbs.ts';
-import { BLOCK_BYTES, groupByActivity, operandsOf, type Region, ungrouped } from './activity.ts';
+import { type Limbs, slice, widthOf } from '../graph/limbs.ts';
+import { TraceParts } from '../partition/trace-parts.ts';
+import { groupByActivity, ungrouped } from './activity.ts';
 import { fromKept, type PartsDetails } from './parts.ts';
 
 /** Adds `read()`, which leaves the value at the offset returned. */
@@ -25,8 +27,8 @@ export function addReader(module: ModuleBuilder, circuit: Circuit, probe: Probe,
 
 export interface TapRequest {
   readonly probes: readonly Probe[];
-  /** The signals' VCD identifiers, if the program is to write VCD text. */
-  readonly codes?: readonly string[];
+  /** If the program is to write VCD text. Each takes the next probe, and if it may float another that says which bits are driven. */
+  readonly lines?: readonly (Omit<TextVariable, 'signal'> & { readonly mayFloat: boolean })[];
 }
 
 /** Offsets into a tap program's own area. */
@@ -45,19 +47,15 @@ export interface TapDetails {
   readonly blockBytes: number;
 }
 
-const CALLS_A_BATCH = 8;
-
 type Slots = Record<'end' | 'limit' | 'everything' | 'first' | 'gap', Expr>;
 
 /** How a tap writes down changes. */
-interface Format<T> extends Pick<TapDetails, 'shadows' | 'blockBytes'> {
-  readonly traced: readonly T[];
+interface Format<T> extends SignalLog<T>, Pick<TapDetails, 'shadows' | 'blockBytes'> {
   /** The bytes in a block's head, and in each unit of its length. */
   readonly head: number;
   readonly unit: 1 | 4;
   /** The function that writes a time stamp. */
   readonly stamp?: number;
-  compile(some: readonly T[]): (fn: FunctionBuilder) => void;
 }
 
 function asEntries(module: ModuleBuilder, values: readonly Limbs[], end: Expr): Format<Action> {
@@ -114,100 +112,90 @@ function asText(module: ModuleBuilder, traced: readonly CodedValue[], slots: Slo
 export function addTap(
   module: ModuleBuilder,
   circuit: Circuit,
-  { probes, codes }: TapRequest,
-  isQuiet: boolean,
+  { probes, lines }: TapRequest,
+  inParts: boolean,
 ): TapDetails {
   const [end, limit, everything, first, gap] = [32, 32, 1, 64, 64].map((width) => module.slot(width));
   const slots = { end, limit, everything, first, gap };
   const values = probes.map((probe) => circuit.valueOf(probe));
-  const coded = codes?.map((code, i) => ({ code, operands: values[i] }));
+  let next = 0;
+  const coded = lines?.map(({ code, low, width, mayFloat }) => {
+    const [value, driven] = Array.from({ length: mayFloat ? 2 : 1 }, () =>
+      slice(module.graph, values[next++], low, width),
+    );
+    return codedValue(module.graph, code, value, driven);
+  });
   const { shadows, blockBytes } = coded
-    ? addLogs(module, circuit, asText(module, coded, slots), slots, isQuiet)
-    : addLogs(module, circuit, asEntries(module, values, end), slots, isQuiet);
+    ? addLogs(module, circuit, asText(module, coded, slots), slots, inParts)
+    : addLogs(module, circuit, asEntries(module, values, end), slots, inParts);
   const offsets = { end: end.index, limit: limit.index, everything: everything.index };
   return { ...offsets, first: first.index, gap: gap.index, shadows, blockBytes };
 }
 
-/** Sets the bit in a local of 64 if the region differs from its copy, and brings the copy up to date. */
-function emitComparison(module: ModuleBuilder, fn: FunctionBuilder, region: Region, local: number, bit: bigint): void {
-  if (typeof region !== 'number') {
-    const last = module.graph.load(module.reserve(8, `copy of slot ${region.id}`), region.width, PRIVATE);
-    fn.constant(bit, 64).constant(0, 64).getSlot(region).getSlot(last).numeric('ne', region.width).op(wasm.SELECT);
-    fn.get(local).numeric('or', 64).set(local);
-    fn.setSlot(last, () => fn.getSlot(region));
-    return;
-  }
-  const copy = module.reserve(BLOCK_BYTES, `copy of block ${region}`);
-  const offsets = Array.from({ length: BLOCK_BYTES / 16 }, (_, i) => 16 * i);
-  for (const at of offsets) {
-    fn.constant(0).simd('load', 0, region + at);
-    fn.base().simd('load', 0, copy + at);
-    fn.simd('ne');
-    if (at > 0) fn.simd('or');
-  }
-  fn.simd('bitmask').block(wasm.IF, () => {
-    fn.get(local).constant(bit, 64).numeric('or', 64).set(local);
-    for (const at of offsets) {
-      fn.base().constant(0);
-      fn.simd('load', 0, region + at).simd('store', 0, copy + at);
-    }
-  });
-}
+/** Emits the code that logs what has changed. With `onlyInputs`, nothing but clock inputs can have. */
+type Look = (fn: FunctionBuilder, onlyInputs: boolean) => void;
 
-/** Calls each function that has a bit of its mask set in the locals. With `inBatches`, neighbours share a first test. */
-function emitCalls(
-  fn: FunctionBuilder,
-  changed: readonly number[],
-  calls: readonly { mask: bigint; index: number }[],
-  inBatches: boolean,
-): void {
-  const size = inBatches && calls.length > CALLS_A_BATCH ? CALLS_A_BATCH : 1;
-  for (let start = 0; start < calls.length; start += size) {
-    const batch = calls.slice(start, start + size);
-    const mask = batch.reduce((all, call) => all | call.mask, 0n);
-    fn.constant(0, 64);
-    for (const [i, word] of changed.entries()) {
-      const own = BigInt.asUintN(64, mask >> BigInt(64 * i));
-      if (own) fn.get(word).constant(own, 64).numeric('and', 64).numeric('or', 64);
-    }
-    fn.constant(0, 64).numeric('ne', 64);
-    fn.block(wasm.IF, () => (size > 1 ? emitCalls(fn, changed, batch, false) : fn.op(wasm.CALL, batch[0].index)));
-  }
-}
-
-function addLogs<T extends { readonly operands: Limbs }>(
+function lookInGroups<T extends Traced>(
   module: ModuleBuilder,
-  { netlist, layout, graph }: Circuit,
+  { traced, compile }: Format<T>,
+  inputs: ReadonlySet<Expr>,
+  everything: Expr,
+): Look {
+  const { bits, groups, always } = module.optimisations.activity ? groupByActivity(traced) : ungrouped(traced);
+  const dependents = dependentsOf(operandsOf(always), inputs);
+  const isDirect = ({ operands }: T): boolean => operands.some((limb) => dependents.has(limb));
+  const direct = compile(always.filter(isDirect));
+  const indirect = compile(always.filter((one) => !isDirect(one)));
+  const bodies = groups.map(({ mask, members }) => {
+    const body = new FunctionBuilder();
+    compile(members)(body);
+    // A group of constants has no bits, and is looked at only with everything else.
+    return { mask: mask || 1n, index: module.add(body) };
+  });
+  const copies = new Map([...bits.keys()].map((slot) => [slot, module.slot(slot.width)]));
+  return (fn, onlyInputs) => {
+    const compared = [...bits].filter(([slot]) => !onlyInputs || inputs.has(slot));
+    const reach = onlyInputs ? compared.reduce((all, [, bit]) => all | (1n << BigInt(bit)), 0n) : -1n;
+    const changed = fn.freshLocal(wasm.I64);
+    fn.getSlot(everything).convert(32, 64).constant(-1, 64).numeric('mul', 64).set(changed);
+    for (const [slot, bit] of compared) {
+      const copy = copies.get(slot) as Expr;
+      fn.constant(1n << BigInt(bit), 64).constant(0, 64);
+      fn.getSlot(slot).getSlot(copy).numeric('ne', slot.width).op(wasm.SELECT);
+      fn.get(changed).numeric('or', 64).set(changed);
+      fn.setSlot(copy, () => fn.getSlot(slot));
+    }
+    for (const { mask, index } of bodies.filter((body) => body.mask & reach)) {
+      fn.get(changed).constant(mask, 64).numeric('and', 64).constant(0, 64).numeric('ne', 64);
+      fn.block(wasm.IF, () => fn.op(wasm.CALL, index));
+    }
+    direct(fn);
+    if (!onlyInputs) indirect(fn);
+  };
+}
+
+function addLogs<T extends Traced>(
+  module: ModuleBuilder,
+  circuit: Circuit,
   format: Format<T>,
   { end, limit, everything, gap }: Slots,
-  isQuiet: boolean,
+  inParts: boolean,
 ): Format<T> {
-  const { traced, head, unit, stamp } = format;
+  const { netlist, layout, graph } = circuit;
+  const { head, unit, stamp } = format;
   const inputs = new Set(
     netlist.ports.flatMap(({ direction, width }, port) =>
       direction === 'input' && width === 1 ? graph.load(layout.inputs[port], 1) : [],
     ),
   );
-  const { bits, groups, always } = module.optimisations.activity
-    ? groupByActivity(traced, inputs, isQuiet)
-    : ungrouped(traced);
-  const dependents = dependentsOf(operandsOf(always), inputs);
-  const isDirect = ({ operands }: T): boolean => operands.some((limb) => dependents.has(limb));
-  const direct = format.compile(always.filter(isDirect));
-  const indirect = format.compile(always.filter((one) => !isDirect(one)));
-  const bodies = groups.map(({ mask, members }) => {
-    const body = new FunctionBuilder();
-    format.compile(members)(body);
-    // A group of constants has no bits, and is looked at only with everything else.
-    return { mask: mask || 1n, index: module.add(body) };
-  });
-  const words = 1 + (Math.max(0, ...bits.values()) >> 6);
+  const look =
+    inParts && module.optimisations.activity
+      ? new TraceParts(module, circuit, format, inputs, everything).look
+      : lookInGroups(module, format, inputs, everything);
 
   for (const name of ['log', 'logInputs']) {
     const fn = new FunctionBuilder(1, true);
     const [block, body] = [fn.freshLocal(wasm.I32), fn.freshLocal(wasm.I32)];
-    const compared = [...bits].filter(([region]) => name === 'log' || inputs.has(region as Expr));
-    const reach = name === 'log' ? -1n : compared.reduce((all, [, bit]) => all | (1n << BigInt(bit)), 0n);
     fn.setSlot(end, () => fn.getSlot(end).tee(block).constant(head).numeric('add'));
     if (stamp !== undefined) {
       fn.getSlot(gap).constant(0, 64).numeric('ne', 64);
@@ -219,13 +207,7 @@ function addLogs<T extends { readonly operands: Limbs }>(
       );
     }
     fn.getSlot(end).set(body);
-    const changed = Array.from({ length: words }, () => fn.freshLocal(wasm.I64));
-    for (const word of changed) fn.getSlot(everything).convert(32, 64).constant(-1, 64).numeric('mul', 64).set(word);
-    for (const [region, bit] of compared) emitComparison(module, fn, region, changed[bit >> 6], 1n << BigInt(bit & 63));
-    const reached = bodies.filter(({ mask }) => mask & reach);
-    emitCalls(fn, changed, reached, isQuiet);
-    direct(fn);
-    if (name === 'log') indirect(fn);
+    look(fn, name === 'logInputs');
     fn.getSlot(gap).numeric('eqz', 64);
     fn.block(wasm.IF, () => {
       fn.get(block).get(0).store(4, 0);

@@ -10,12 +10,14 @@ import type {
   Pace,
   Tap,
   TextTap,
+  TextVariable,
 } from '../../../kernel/logic.ts';
 import { pathOf } from '../../../netlist/netlist.ts';
 import { isProbe } from '../../../values/probes.ts';
 import { formatTime } from '../../../values/time.ts';
 import type { Force } from '../circuit/circuit.ts';
 import type { ProgramLibrary } from '../programs/library.ts';
+import type { TapRequest } from '../programs/observe.ts';
 import { UNSETTLED } from '../programs/parts.ts';
 import { MOST_ROUNDS, type Summary } from '../programs/settle.ts';
 import { EdgeLoop } from './edge-loop.ts';
@@ -282,15 +284,18 @@ export class WasmLogic implements Logic {
     return tap.asEntries(() => this.#closeTap(tap));
   }
 
-  textTap(signals: readonly LogicSignal[], codes: readonly string[], pace: () => Pace | undefined): TextTap {
-    const tap = this.#openTap(signals, codes);
+  textTap(variables: readonly TextVariable[], pace: () => Pace | undefined): TextTap {
+    const tap = this.#openTap(
+      variables.flatMap(({ signal }) => (signal.driven ? [signal, signal.driven] : signal)),
+      variables.map(({ signal, ...bits }) => ({ ...bits, mayFloat: signal.driven !== undefined })),
+    );
     return tap.asText(pace, () => this.#closeTap(tap));
   }
 
-  #openTap(signals: readonly LogicSignal[], codes?: readonly string[]): WasmTap {
+  #openTap(signals: readonly LogicSignal[], lines?: TapRequest['lines']): WasmTap {
     const tap = new WasmTap(this.machine, {
       probes: (signals as readonly ProbedSignal[]).map(({ probe }) => probe),
-      codes,
+      lines,
     });
     this.edges.taps = [...this.edges.taps, tap];
     return tap;

@@ -30,7 +30,7 @@ export class WasmTap {
     const machine = this.#machine;
     if (this.#program && this.#forces === machine.forces) return this.#program;
     const { library } = machine;
-    const program = machine.link(library.get('tap', { ...this.request, isQuiet: library.inParts }, machine.forces));
+    const program = machine.link(library.get('tap', { ...this.request, inParts: library.inParts }, machine.forces));
     const { base, details, exports } = program;
     this.#start ||= machine.allocate(LOG_BYTES + 2 * details.blockBytes);
     this.#program = program;
