@@ -117,7 +117,9 @@ test('a design in parts is traced as it is when every signal is looked at', asyn
       end
       for (genvar w = 3; w < 100; w = 2 * w + 5) begin : memory
         reg [w-1:0] words [0:6];
-        wire [w-1:0] chosen = words[turn[6:4]];
+        reg [2:0] address = 0;
+        wire [w-1:0] chosen = words[address];
+        always @(posedge clk) if (turn < 4) address <= address + 1;
         always @(posedge clk) words[turn[2:0]] <= {13{total ^ turn}};
       end
     endmodule`);
