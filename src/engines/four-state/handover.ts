@@ -38,6 +38,8 @@ export interface HandoverOptions extends DivideOptions {
 
 /** Processes that have done less work than this are not even measured against the cost of a netlist. In their fuel. */
 const LEAST_WORK = 100_000;
+/** In fuel too. Before its reset, most of a large design is unknown. */
+const SLOW_OPERAND_COST = 20;
 /** In nanoseconds, roughly: what a reaction takes, and what making a netlist does; and more of each for each expression. */
 const [RUN_COST, BUILD_COST] = [
   { fixed: 60, each: 4 },
@@ -154,7 +156,8 @@ export class Handover implements Accelerator, EdgeEngine {
     const { turns } = this.#options;
     if (turns) return this.#machine.picoseconds >= (turns[this.#attempts] ?? Number.POSITIVE_INFINITY);
     if (this.#takeover) return false;
-    this.#work += REACTION_COST + scheduler.fuelPerStep - scheduler.fuel;
+    this.#work += REACTION_COST + scheduler.fuelPerStep - scheduler.fuel + SLOW_OPERAND_COST * scheduler.slowOperands;
+    scheduler.slowOperands = 0;
     if (this.#work < LEAST_WORK) return false;
     this.#workThatPays ??= workThatPays(this.#moment.prepared);
     return this.#work >= this.#workThatPays * BACK_OFF ** this.#attempts;
@@ -208,6 +211,7 @@ export class Handover implements Accelerator, EdgeEngine {
     const takeover = this.#takeover;
     this.#dismissal = undefined;
     this.#takeover = undefined;
+    this.#machine.scheduler.slowOperands = 0;
     takeover?.end();
     this.#profile?.returns.push(`at ${formatTime(this.#machine.picoseconds)}, ${why}`);
     this.#makeWrites();

@@ -11,7 +11,7 @@ import { operate, type PureOperation } from '../../../compiler/values/operators.
 import type { Value } from '../../../compiler/values/value.ts';
 import { type Known, known, maskOf, onesOf, unknownOf, type Vector } from '../../../compiler/values/vector.ts';
 import { widthOf } from '../places.ts';
-import type { CodeUnit, ExpressionCode } from './unit.ts';
+import type { CodeUnit, ExpressionCode, MachineLink } from './unit.ts';
 
 const isWide = (node: Expression): boolean => widthOf(node) > 32;
 
@@ -207,11 +207,7 @@ const isBuiltIn = (parent: PureOperation, index: number): boolean =>
   index === 1 && parent.kind === 'binary' && parent.operator.endsWith('?');
 
 /** The tree in four states. `slots` gives, for each leaf in order, which argument it is. */
-function fourStateTree(
-  root: PureOperation,
-  slots: readonly number[],
-  fourState: boolean,
-): (...leaves: Value[]) => Value {
+function fourStateTree(root: PureOperation, slots: readonly number[], fourState: boolean): MachineLink {
   type Step = (leaves: readonly Value[]) => Value;
   let next = 0;
   const stepFor = (node: Expression, isFixed: boolean): Step => {
@@ -229,10 +225,12 @@ function fourStateTree(
       );
   };
   let step: Step | undefined;
-  return (...leaves) => {
-    step ??= stepFor(root, false);
-    return step(leaves);
-  };
+  return ({ scheduler }) =>
+    (...leaves: Value[]): Value => {
+      step ??= stepFor(root, false);
+      scheduler.slowOperands += slots.length;
+      return step(leaves);
+    };
 }
 
 export function emitTree(root: PureOperation, unit: CodeUnit): ExpressionCode {
@@ -264,6 +262,6 @@ export function emitTree(root: PureOperation, unit: CodeUnit): ExpressionCode {
   const quick = textOf(root, false);
   const isKnown = checks.length === 0 || (root.kind === 'convert' && !(root.type as Integral).fourState);
   if (checks.length === 0) return { text: reads.length > 0 ? `(${reads.join('')}${quick})` : quick, isKnown };
-  const general = unit.fixed(fourStateTree(root, slots, unit.fourState));
+  const general = unit.link(fourStateTree(root, slots, unit.fourState));
   return { text: `(${reads.join('')}${checks.join('&&')}?${quick}:${general}(${names.join()}))`, isKnown };
 }

@@ -60,6 +60,8 @@ export class Scheduler {
   /** How much more work may be done before time must pass. It catches loops that never wait. */
   fuel = 0;
   fuelPerStep = 0;
+  /** How many operands have gone the slow way, in expressions that met an x or a z. That burns no fuel. */
+  slowOperands = 0;
   /** Called when the fuel has run out. It throws. */
   onStuck: (at: Token | undefined) => never;
   profile: { run(reaction: Reaction): void } | undefined = undefined;
