@@ -10,13 +10,20 @@ import type { Suite } from '../suite.ts';
 
 const SAMPLE_CYCLES = 20_000;
 
-/** Or else replacing the last run's file would be in the time. */
+/**
+ * Or else replacing the last run's file would be in the time. The timed run follows one like it, whose pages it gets: a
+ * virtual machine hands out fresh ones up to ten times more slowly, which would count against whoever writes the most.
+ */
 export function intoNewFile<T extends Runner>(runner: T, vcd: string): T {
   const run = (cycles: number): Outcome => {
     rmSync(vcd, { force: true });
     return runner.run(cycles);
   };
-  return { ...runner, run };
+  const runAgain = (cycles: number): Outcome => {
+    run(cycles);
+    return run(cycles);
+  };
+  return { ...runner, run: runAgain };
 }
 
 function bytesACycle(runner: Runner, vcd: string): string {

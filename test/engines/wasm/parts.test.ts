@@ -7,6 +7,7 @@ import { DEFAULT_OPTIMISATIONS } from '../../../src/engines/wasm/optimisations.t
 import { ProgramLibrary } from '../../../src/engines/wasm/programs/library.ts';
 import { once } from '../../support/once.ts';
 import { quietly } from '../../support/sim.ts';
+import { readVcd } from '../../support/vcd.ts';
 import { elaborated } from '../../support/verilog.ts';
 
 const GATES = 70;
@@ -135,6 +136,17 @@ test('a design in parts is traced as it is when every signal is looked at', asyn
   const expected = await instants(false);
   expect(expected.flat().length).toBeGreaterThan(5000);
   expect(await instants(true)).toEqual(expected);
+
+  // A part that listens gets the changes as numbers.
+  const heard = [];
+  await quietly((sim) => {
+    const dut = sim.add(wasmDesign(netlist, { optimisations: { styles: ['parts'] } }));
+    sim.add({ name: 'ear', attach: (site) => site.record([dut.total], ([total], time) => heard.push([time, total])) });
+    return sim.clock(dut.clk, '10ns').tick(256);
+  });
+  const { changes } = await readVcd(join(folder, 'false.vcd'));
+  expect(heard.length).toBeGreaterThan(20);
+  expect(heard.join(';')).toBe(changes['top.total'].join(';'));
 });
 
 test('instances that differ only in a constant run as SIMD, each with its own', async () => {
