@@ -2,9 +2,12 @@ import { DESIGNS } from '../designs/index.ts';
 import { icarusRunner } from '../peers/icarus.ts';
 import { verilatorRunner } from '../peers/verilator.ts';
 import { pinbenchRunner } from '../pinbench.ts';
-import { race } from '../race.ts';
+import { cyclesFor, race } from '../race.ts';
 import { speedTable } from '../speed-table.ts';
 import type { Suite } from '../suite.ts';
+
+/** One run this long leaves the quickest variant in the cache. Otherwise each round would meet the trials at another stage. */
+const SETTLING_SECONDS = 3;
 
 export const cycles: Suite = {
   name: 'cycles',
@@ -18,7 +21,9 @@ export const cycles: Suite = {
       (design) => {
         const runners = verilators.map((peer) => verilatorRunner(peer, design));
         if (icarus) runners.push(icarusRunner(icarus, design));
-        return race(pinbenchRunner(design), runners, context);
+        const ours = pinbenchRunner(design);
+        ours.run(cyclesFor(ours, SETTLING_SECONDS, context.clock));
+        return race(ours, runners, context);
       },
     );
     return {

@@ -1,4 +1,4 @@
-import { rmSync, statSync } from 'node:fs';
+import { existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { CORE_ARRAYS, DESIGNS } from '../designs/index.ts';
 import { count } from '../figures.ts';
@@ -11,7 +11,7 @@ import type { Suite } from '../suite.ts';
 const SAMPLE_CYCLES = 20_000;
 
 /**
- * Or else replacing the last run's file would be in the time. The timed run follows one like it, whose pages it gets: a
+ * Or else replacing the last run's file would be in the time. A run that writes one is timed after another, whose pages it gets: a
  * virtual machine hands out fresh ones up to ten times more slowly, which would count against whoever writes the most.
  */
 export function intoNewFile<T extends Runner>(runner: T, vcd: string): T {
@@ -20,8 +20,8 @@ export function intoNewFile<T extends Runner>(runner: T, vcd: string): T {
     return runner.run(cycles);
   };
   const runAgain = (cycles: number): Outcome => {
-    run(cycles);
-    return run(cycles);
+    const first = run(cycles);
+    return existsSync(vcd) ? run(cycles) : first;
   };
   return { ...runner, run: runAgain };
 }
