@@ -1,4 +1,5 @@
 import type { Diagnostic, SourcePlace } from '../diagnostics/diagnostic.ts';
+import { groupBy } from '../values/lists.ts';
 
 /** Every check, and how grave what it finds is. */
 export const CHECKS = {
@@ -67,17 +68,6 @@ export const fromDiagnostic = (diagnostic: Diagnostic): Finding => ({ ...diagnos
 
 /** `file:line`. */
 export const at = (place: SourcePlace | undefined): string => (place ? `${place.file}:${place.line}` : '');
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** The first item of each key. */
 export const distinct = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] =>

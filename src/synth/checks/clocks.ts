@@ -1,3 +1,4 @@
+import { groupBy } from '../../values/lists.ts';
 import {
   type BitCircuit,
   type BitNode,
@@ -9,7 +10,7 @@ import {
   sourceOf,
   traceBack,
 } from '../circuit/circuit.ts';
-import { at, distinct, type Finding, finding, groupBy, listed } from '../finding.ts';
+import { at, distinct, type Finding, finding, listed } from '../finding.ts';
 import { ONE_CLOCK } from '../logic/stores.ts';
 import type { DesignSource } from '../source/design.ts';
 

@@ -4,6 +4,7 @@
  * What is accepted: two registers in a row with no logic between; and data that is taken only under a select that such
  * a synchroniser decides, which is how a handshake or a FIFO looks. Memories carry no clock from writer to reader.
  */
+import { groupBy } from '../../values/lists.ts';
 import {
   type BitCircuit,
   type BitNode,
@@ -14,7 +15,7 @@ import {
   pathOf,
   sourceOf,
 } from '../circuit/circuit.ts';
-import { at, distinct, type Finding, finding, groupBy, listed } from '../finding.ts';
+import { at, distinct, type Finding, finding, listed } from '../finding.ts';
 import { clockOf, domainOf, nameOfStore } from './clocks.ts';
 
 /** How many registers after a synchroniser still count as told by it. */

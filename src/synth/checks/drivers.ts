@@ -1,5 +1,7 @@
 /** Signals with no driver, or with several. */
+
 import { nearest } from '../../diagnostics/nearest.ts';
+import { groupBy } from '../../values/lists.ts';
 import {
   alwaysFloats,
   type BitCircuit,
@@ -12,7 +14,7 @@ import {
   neverDrivesHigh,
   pathOf,
 } from '../circuit/circuit.ts';
-import { asWarning, at, distinct, type Finding, finding, groupBy, listed } from '../finding.ts';
+import { asWarning, at, distinct, type Finding, finding, listed } from '../finding.ts';
 import { type DesignSource, hasNoBody } from '../source/design.ts';
 
 export function multipleDrivers({ nodes }: BitCircuit, source: DesignSource): Finding[] {

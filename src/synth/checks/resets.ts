@@ -1,3 +1,4 @@
+import { groupBy } from '../../values/lists.ts';
 import {
   type BitCircuit,
   type BitNode,
@@ -9,7 +10,7 @@ import {
   sourceOf,
   traceBack,
 } from '../circuit/circuit.ts';
-import { at, type Finding, finding, groupBy, listed } from '../finding.ts';
+import { at, type Finding, finding, listed } from '../finding.ts';
 
 /** One finding a block. A register that a memory is read into is left out: block RAM can have neither. */
 export function missingResets({ nodes }: BitCircuit): Finding[] {

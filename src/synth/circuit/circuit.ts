@@ -4,8 +4,10 @@
  * Unlike the simulator's netlist it can hold what is wrong: a wire may have no driver or several. Nothing has been
  * optimised, so each of the user's names is still there. It keeps only as much of a gate's function as the checks need.
  */
+
 import type { SourcePlace } from '../../diagnostics/diagnostic.ts';
-import { bitsOf, groupBy } from '../finding.ts';
+import { groupBy } from '../../values/lists.ts';
+import { bitsOf } from '../finding.ts';
 
 /**
  * | kind | inputs |

@@ -1,8 +1,10 @@
 /** Compares a design's ports with its pin constraints, and those with the board. */
+
 import type { SourcePlace } from '../../diagnostics/diagnostic.ts';
 import { nearest } from '../../diagnostics/nearest.ts';
+import { groupBy } from '../../values/lists.ts';
 import { type FpgaBoard, pinsOf } from '../boards/board.ts';
-import { at, bitsOf, type Finding, finding, groupBy, listed } from '../finding.ts';
+import { at, bitsOf, type Finding, finding, listed } from '../finding.ts';
 import type { Constraints, PinAssignment } from './constraints.ts';
 
 export interface PortToPlace {

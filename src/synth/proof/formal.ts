@@ -5,12 +5,14 @@
  * induction, are set aside and the rest are tried again; so each gets a verdict of its own, and none that is called
  * proved leans on one that is not.
  */
+
 import { placeOf } from '../../compiler/sources/tokens.ts';
 import type { SourcePlace } from '../../diagnostics/diagnostic.ts';
+import { groupBy } from '../../values/lists.ts';
 import { multipleDrivers } from '../checks/drivers.ts';
 import { loops } from '../checks/loops.ts';
 import { type BitCircuit, type BitNode, isClocked, pathOf, sourceOf, traceBack } from '../circuit/circuit.ts';
-import { at, counted, type Finding, finding, groupBy } from '../finding.ts';
+import { at, counted, type Finding, finding } from '../finding.ts';
 import type { LoweredLogic } from '../logic/logic.ts';
 import { writeRtlil } from '../rtlil/write.ts';
 import { yosys } from '../yosys.ts';

@@ -1,6 +1,7 @@
 /** A `disable iff` takes its condition from after the clock's tick, and not from the sampled values (16.12). */
+
 import type { Netlist, NodeId, Trigger } from '../../netlist/netlist.ts';
-import { groupBy } from '../finding.ts';
+import { groupBy } from '../../values/lists.ts';
 import { traced } from './traced.ts';
 
 /** Makes each of these wires, which a register drives, what that would be given after a tick of its clock. */

@@ -4,15 +4,16 @@
  * Flattening has turned each `z` into logic, so the only tri-state buffers are at the pins. Only what a pin, a vendor's
  * cell, an assertion or a `keep` attribute needs is written.
  */
+
 import { placeOf } from '../../compiler/sources/tokens.ts';
 import type { Attribute } from '../../compiler/syntax/tree.ts';
 import { fault, type SourcePlace } from '../../diagnostics/diagnostic.ts';
 import { flatten } from '../../netlist/flatten.ts';
 import type { Hierarchy, Module } from '../../netlist/hierarchy.ts';
 import { type NamedNode, type Netlist, type NodeId, pathOf, type Register } from '../../netlist/netlist.ts';
+import { groupBy } from '../../values/lists.ts';
 import { canHold } from '../checks/latches.ts';
 import { pathOf as pathOfNet } from '../circuit/circuit.ts';
-import { groupBy } from '../finding.ts';
 import type { LoweredLogic } from '../logic/logic.ts';
 import { loadIn, roleIn } from '../logic/stores.ts';
 import type { CellInstance, DesignSource } from '../source/design.ts';

@@ -1,4 +1,5 @@
 /** A design, elaborated as a synthesiser reads it, and what the checks need to know of its source. */
+
 import { dirname } from 'node:path';
 import {
   type ElaboratedDesign,
@@ -20,9 +21,10 @@ import type { SourceOptions } from '../../frontend/options.ts';
 import { type ReadDesign, readDesign } from '../../frontend/read.ts';
 import type { Files } from '../../frontend/sources/files.ts';
 import { ModelFile } from '../../frontend/sources/vendor-models.ts';
+import { groupBy } from '../../values/lists.ts';
 import type { FpgaFamily } from '../boards/board.ts';
 import { type CircuitNet, pathOf } from '../circuit/circuit.ts';
-import { at, distinct, type Finding, groupBy } from '../finding.ts';
+import { at, distinct, type Finding } from '../finding.ts';
 import { hardwareOf } from './hardware.ts';
 import { primitiveOf } from './primitives.ts';
 import { type Box, eachNode, type SourceView, SynthesisReading } from './reading.ts';

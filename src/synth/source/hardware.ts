@@ -2,6 +2,7 @@
  * The hardware in a design (IEEE 1364.1, clause 7). Delays and messages are left out, as a synthesiser leaves them,
  * and each has a finding. What has no meaning in a circuit makes the design unbuildable.
  */
+
 import type {
   Driver,
   ElaboratedDesign,
@@ -20,7 +21,8 @@ import { delayedAssignment } from '../../compiler/lower/blocks.ts';
 import { isInRoutine } from '../../compiler/lower/storage.ts';
 import { placeOf, type Token } from '../../compiler/sources/tokens.ts';
 import { Unknown } from '../../compiler/values/vector.ts';
-import { at, distinct, type Finding, finding, groupBy } from '../finding.ts';
+import { groupBy } from '../../values/lists.ts';
+import { at, distinct, type Finding, finding } from '../finding.ts';
 import { withFullCases } from './full-cases.ts';
 import { withNetsJoined } from './joined-nets.ts';
 import type { SynthesisReading } from './reading.ts';

@@ -4,11 +4,12 @@
  * A circuit's wires have a direction. So of each set of joined bits one is chosen as its home, which takes all the
  * drivers, and the others copy it.
  */
+
 import type { Driver, ElaboratedDesign, Expression, Link, Scope, Variable } from '../../compiler/design/design.ts';
 import { leafOf, vector } from '../../compiler/design/types.ts';
 import { baseOf, isStaticSelect, rootOf, targetsIn } from '../../compiler/design/walk.ts';
 import { bitsOf, concatenation, partsOf, widthOf } from '../../compiler/elaborate/nodes.ts';
-import { groupBy } from '../finding.ts';
+import { groupBy } from '../../values/lists.ts';
 import { instanceOf } from './walk.ts';
 
 interface Bit {

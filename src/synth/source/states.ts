@@ -1,8 +1,9 @@
 /** The values that a state variable can have: it is only ever assigned constants, or other such variables. */
+
 import type { ElaboratedDesign, Expression, Variable } from '../../compiler/design/design.ts';
 import { accessesOf, rootOf, targetsIn, visitDesign } from '../../compiler/design/walk.ts';
 import { onesOf, type Vector } from '../../compiler/values/vector.ts';
-import { groupBy } from '../finding.ts';
+import { groupBy } from '../../values/lists.ts';
 import { controlOf, isEdgeControl } from './walk.ts';
 
 interface Write {

@@ -5,7 +5,9 @@
  * functions compare many at once with a copy, and loop over those that differ, taking each line's end from a table. So
  * a signal that stands still costs a store, and the code stays small enough for the processor's cache.
  */
+
 import { entriesFor } from '../../../values/bits.ts';
+import { inRunsOf } from '../../../values/lists.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Assign } from '../circuit/step.ts';
 import { type Expr, isOnes, PRIVATE } from '../graph/expr.ts';
@@ -59,9 +61,6 @@ const BITS_A_CALL = 64;
 const VECTORS_A_CALL = 32;
 /** The copy of a call's vectors lies this far after them. */
 const VECTOR_COPY = 4 * VECTORS_A_CALL;
-
-const inRunsOf = <T>(size: number, all: readonly T[]): T[][] =>
-  Array.from({ length: Math.ceil(all.length / size) }, (_, i) => all.slice(i * size, (i + 1) * size));
 
 export class VcdLines {
   readonly #module: ModuleBuilder;

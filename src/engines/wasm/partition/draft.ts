@@ -2,6 +2,7 @@
  * The parts that a design starts with, before anything is known of its activity. They are quick to make rather than to
  * run: the logic is cut in the order of the source, and written out with no plan.
  */
+import { inRunsOf } from '../../../values/lists.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import { ExprEmitter } from '../codegen/emit-expr.ts';
 import type { Observer } from '../codegen/emit-step.ts';
@@ -22,9 +23,7 @@ export function draftParts(
   activity: Activity,
   largest: number,
 ): Part[] {
-  const size = Math.min(largest, NODES_A_PART);
-  return Array.from({ length: Math.ceil(all.length / size) }, (_, i) => {
-    const nodes = all.slice(i * size, (i + 1) * size);
+  return inRunsOf(Math.min(largest, NODES_A_PART), all).map((nodes) => {
     const last = nodes[nodes.length - 1].id;
     const isResult = (node: Expr): boolean => results.has(node) || users[node.id].some(({ id }) => id > last);
     return { nodes, results: nodes.filter(isResult), active: activity.none(), work: nodes.length };

@@ -1,4 +1,5 @@
 /** Lays out a circuit's parts and transfers, and writes a function for each word of their flags. */
+import { inRunsOf } from '../../../values/lists.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Circuit } from '../circuit/circuit.ts';
 import { SlotAllocator } from '../circuit/layout.ts';
@@ -24,7 +25,7 @@ import {
   type TriggerRow,
 } from './transfers.ts';
 import { UsualLogic } from './usual.ts';
-import { emitFlagged, type Flagged, flagsOf, maskOf, type StorageReader, Waker } from './waking.ts';
+import { emitFlagged, type Flagged, flagsOf, maskOf, noteRead, type StorageReader, Waker } from './waking.ts';
 import { type NodeInput, NodeWiring, portsOf, sourceOf } from './wiring.ts';
 
 /** The share of cycles past which a part is worth no call. */
@@ -90,9 +91,9 @@ export class PartsBuilder {
     const usual = new UsualLogic(wiring, activity, module.optimisations);
     const ordered = (activity.measured ? partition : draftParts)(usual, activity, module.optimisations.largestFunction);
     const awake = ordered.filter(({ results }) => results.some((node) => usual.isAwake(node)));
-    const partWords = Array.from({ length: Math.ceil(awake.length / FLAGS_A_WORD) }, (_, i) =>
+    const partWords = inRunsOf(FLAGS_A_WORD, awake).map((some) =>
       this.#withModes(
-        this.#flag(awake.slice(i * FLAGS_A_WORD, (i + 1) * FLAGS_A_WORD), ({ work }) => work),
+        this.#flag(some, ({ work }) => work),
         usual,
       ),
     );
@@ -105,7 +106,7 @@ export class PartsBuilder {
     for (const group of groupWords.flat()) this.#noteGroup(group);
     const stirring = { word: this.stirred, bit: 1, active: activity.none(), work: 0 };
     for (const storage of usual.unwatched)
-      this.#noteRead(stirring, storage, typeof storage === 'number' ? undefined : storage);
+      noteRead(this.#readers, stirring, storage, typeof storage === 'number' ? undefined : storage);
 
     const cost = [...partWords, ...groupWords]
       .flat()
@@ -174,15 +175,8 @@ export class PartsBuilder {
     return some.map((one, i) => Object.assign({}, one, { word, bit: 1 << i, work: workOf(one) }));
   }
 
-  #noteRead(flagged: Flagged, storage: Storage, port?: NodeInput): void {
-    const readers = this.#readers.get(storage) ?? [];
-    this.#readers.set(storage, readers);
-    if (readers.at(-1)?.flagged !== flagged) readers.push({ flagged, ports: [] });
-    if (port) readers[readers.length - 1].ports.push(port);
-  }
-
   #notePort(flagged: Flagged, port: NodeInput): void {
-    this.#noteRead(flagged, this.kept.get(sourceOf(port)) ?? sourceOf(port), port);
+    noteRead(this.#readers, flagged, this.kept.get(sourceOf(port)) ?? sourceOf(port), port);
   }
 
   #noteHolder(flagged: Flagged, slot: Expr): void {
@@ -202,7 +196,7 @@ export class PartsBuilder {
     for (const port of inputs) if (!part.assumed.has(port)) this.#notePort(part, port);
     for (const node of awake) {
       const held = usual.wiring.holders.get(node);
-      if (node.op === 'read') this.#noteRead(part, node.aux);
+      if (node.op === 'read') noteRead(this.#readers, part, node.aux);
       // An arm that is kept for another part would go stale while it is not chosen.
       else if (held && part.results.includes(held.value)) this.#noteHolder(part, held.slot);
       else if (held) this.#notePort(part, held.slot);

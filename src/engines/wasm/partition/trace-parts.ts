@@ -5,6 +5,7 @@
  * need. A look compares the state with a copy, flags the parts that read what has changed, and runs those in order. Each
  * then logs the signals that it computes.
  */
+import { groupBy, inRunsOf } from '../../../values/lists.ts';
 import * as wasm from '../../../wasm/opcodes.ts';
 import type { Circuit } from '../circuit/circuit.ts';
 import { FunctionBuilder } from '../codegen/function-builder.ts';
@@ -15,7 +16,7 @@ import type { Graph } from '../graph/graph.ts';
 import { Activity } from './activity.ts';
 import { emitDraft } from './draft.ts';
 import { FLAGS_A_WORD } from './transfers.ts';
-import { emitFlagged, type Flagged, maskOf, type StorageReader, Waker } from './waking.ts';
+import { emitFlagged, type Flagged, maskOf, noteRead, type StorageReader, Waker } from './waking.ts';
 import { type NodeInput, NodeWiring, portsOf, sourceOf } from './wiring.ts';
 
 interface TracePart<T> extends Flagged {
@@ -58,7 +59,7 @@ export class TraceParts<T extends Traced> {
   readonly #module: ModuleBuilder;
   readonly #activity = new Activity();
   readonly #parts: TracePart<T>[] = [];
-  readonly #words: { readonly parts: readonly TracePart<T>[]; readonly index: number }[] = [];
+  readonly #words: { readonly parts: readonly TracePart<T>[]; readonly index: number }[];
   /** The slot of each node that is read outside its part or logged, and that of the copy of each slot of the state. */
   readonly #kept = new Map<Expr, Expr>();
   readonly #copies = new Map<Expr, Expr>();
@@ -85,17 +86,16 @@ export class TraceParts<T extends Traced> {
     }
     for (const part of this.#parts) {
       const ports = [...part.nodes.flatMap(({ id }) => wiring.ports[id]), ...portsOf(operandsOf(part.traced))];
-      for (const port of ports) if (owners.get(sourceOf(port)) !== part) this.#noteRead(part, port);
+      for (const port of ports) if (owners.get(sourceOf(port)) !== part) this.#notePort(part, port);
     }
-    for (let first = 0; first < this.#parts.length; first += FLAGS_A_WORD) {
-      const parts = this.#parts.slice(first, first + FLAGS_A_WORD);
-      this.#words.push({ parts, index: this.#addWord(parts, log) });
-    }
+    const fromKept = module.graph.substitution(this.#kept);
+    this.#words = inRunsOf(FLAGS_A_WORD, this.#parts).map((parts) => ({
+      parts,
+      index: this.#addWord(parts, log, fromKept),
+    }));
     const slots = [...this.#copies.keys()];
-    const byBlock = new Map<number, Expr[]>();
-    for (const slot of slots.filter((each) => !inputs.has(each)))
-      if (!byBlock.get(blockOf(slot))?.push(slot)) byBlock.set(blockOf(slot), [slot]);
-    for (const [block, some] of byBlock) this.#blocks.set(block, this.#addComparison(some));
+    const state = slots.filter((slot) => !inputs.has(slot));
+    for (const [block, some] of groupBy(state, blockOf)) this.#blocks.set(block, this.#addComparison(some));
     this.#compareInputs = this.#addComparison(slots.filter((slot) => inputs.has(slot)));
   }
 
@@ -130,14 +130,11 @@ export class TraceParts<T extends Traced> {
     return owners;
   }
 
-  #noteRead(flagged: Flagged, port: NodeInput): void {
+  #notePort(flagged: Flagged, port: NodeInput): void {
     const source = sourceOf(port);
     if (source.op === 'load' && !this.#copies.has(source)) this.#copies.set(source, this.#module.slot(source.width));
     const slot = (this.#kept.get(source) ?? this.#copies.get(source)) as Expr;
-    const readers = this.#readers.get(slot) ?? [];
-    this.#readers.set(slot, readers);
-    if (readers.at(-1)?.flagged !== flagged) readers.push({ flagged, ports: [] });
-    readers[readers.length - 1].ports.push(port);
+    noteRead(this.#readers, flagged, slot, port);
   }
 
   #wakerFor(fn: FunctionBuilder, slots: readonly Expr[]): Waker {
@@ -157,10 +154,9 @@ export class TraceParts<T extends Traced> {
   }
 
   /** The function takes the word of flags, and the function of each part gives that back with any that it has set. */
-  #addWord(parts: readonly TracePart<T>[], { compile }: SignalLog<T>): number {
+  #addWord(parts: readonly TracePart<T>[], { compile }: SignalLog<T>, fromKept: (e: Expr) => Expr): number {
     const module = this.#module;
     const [{ word }] = parts;
-    const fromKept = (e: Expr): Expr => this.#kept.get(e) ?? module.graph.remake(e, e.args.map(fromKept));
     const fn = new FunctionBuilder(1);
     fn.setSlot(word, () => fn.constant(0));
     emitFlagged(fn, 0, parts, ({ nodes, traced }) => {

@@ -4,6 +4,7 @@
  * A group has a flag that says that it has something new. The flags of 32 groups share a word, and so do the levels of
  * their triggers, so hundreds of gated clocks cost a few operations an edge, and a group with nothing new costs none.
  */
+import { inRunsOf } from '../../../values/lists.ts';
 import { type Action, type Assign, expressionsOf, type Step } from '../circuit/step.ts';
 import { type Expr, isConst } from '../graph/expr.ts';
 import type { Graph } from '../graph/graph.ts';
@@ -73,11 +74,7 @@ export function groupTransfers(mesh: Mesh, activity: Activity): Group[][] {
     others.filter(({ cause }) => cause.kind === 'latch'),
     [...others.filter(({ cause }) => cause.kind !== 'latch'), ...groupActions(mesh, activity)],
   ];
-  return runs.flatMap((groups) =>
-    Array.from({ length: Math.ceil(groups.length / FLAGS_A_WORD) }, (_, i) =>
-      groups.slice(i * FLAGS_A_WORD, (i + 1) * FLAGS_A_WORD),
-    ),
-  );
+  return runs.flatMap((groups) => inRunsOf(FLAGS_A_WORD, groups));
 }
 
 export const operandsOfGroups = (words: readonly (readonly Group[])[]): Expr[] => words.flat().flatMap(expressionsOf);

@@ -26,6 +26,19 @@ export interface StorageReader {
 
 export type Readers = ReadonlyMap<Storage, readonly StorageReader[]>;
 
+/** All that one reader reads must be noted before the next reader's. */
+export function noteRead(
+  all: Map<Storage, StorageReader[]>,
+  flagged: Flagged,
+  storage: Storage,
+  port?: NodeInput,
+): void {
+  const readers = all.get(storage) ?? [];
+  all.set(storage, readers);
+  if (readers.at(-1)?.flagged !== flagged) readers.push({ flagged, ports: [] });
+  if (port) readers[readers.length - 1].ports.push(port);
+}
+
 /** By word. */
 type Flags = Map<Expr, number>;
 

@@ -1,4 +1,5 @@
 /** Groups the traced signals of a small design by the slots that they depend on, so that logic whose inputs stand still is not looked at. */
+import { groupBy } from '../../../values/lists.ts';
 import { operandsOf, type Traced } from '../codegen/signal-log.ts';
 import { coneOf, type Expr } from '../graph/expr.ts';
 
@@ -29,11 +30,7 @@ export function groupByActivity<T extends Traced>(traced: readonly T[]): TraceGr
   const masks = new Map(slots.map((slot) => [slot, 1n << BigInt(bits.get(slot) as number)]));
   const maskOf = (some: readonly Expr[]): bigint => some.reduce((mask, e) => mask | (masks.get(e) ?? 0n), 0n);
   for (const e of cone) if (e.op !== 'load') masks.set(e, e.op === 'read' ? ALWAYS : maskOf(e.args));
-  const byMask = new Map<bigint, T[]>();
-  for (const one of traced) {
-    const mask = maskOf(one.operands);
-    if (!byMask.get(mask)?.push(one)) byMask.set(mask, [one]);
-  }
+  const byMask = groupBy(traced, ({ operands }) => maskOf(operands));
 
   const groups: { mask: bigint; members: T[] }[] = [];
   const always: T[] = [];
